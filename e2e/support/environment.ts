@@ -1,0 +1,52 @@
+import { delimiter } from "node:path";
+import { SYSTEM_PATH } from "./paths.ts";
+
+export interface Layout {
+  root: string;
+  home: string;
+  spillwayHome: string;
+  project: string;
+  /** Holds `claude` and `codex`. */
+  clisDir: string;
+  /** Holds `node`. */
+  nodeDir: string;
+  tempDir: string;
+  certificateFile: string;
+}
+
+const PASSED_ON = ["DISPLAY", "XAUTHORITY", "SystemRoot", "ComSpec", "PATHEXT"];
+
+/** All that a process in a sandbox is given. */
+export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<string, string> {
+  const passedOn = PASSED_ON.flatMap((name) => {
+    const value = process.env[name];
+    return value ? [[name, value] as const] : [];
+  });
+
+  return {
+    ...Object.fromEntries(passedOn),
+    ...(process.platform === "win32" && { USERPROFILE: layout.home, APPDATA: layout.home }),
+    HOME: layout.home,
+    PATH: [layout.clisDir, layout.nodeDir, ...SYSTEM_PATH].join(delimiter),
+    // Beside the home folder, not above it: Codex warns about a home inside the temporary folder.
+    TMPDIR: layout.tempDir,
+    SHELL: "/bin/sh",
+    LANG: "C.UTF-8",
+    TZ: "UTC",
+
+    SPILLWAY_HOME: layout.spillwayHome,
+    SPILLWAY_TEST_ORIGIN: standInUrl,
+
+    HTTP_PROXY: standInUrl,
+    HTTPS_PROXY: standInUrl,
+    NO_PROXY: "127.0.0.1,localhost",
+    NODE_EXTRA_CA_CERTS: layout.certificateFile,
+
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+    CLAUDE_CODE_MAX_RETRIES: "1",
+    DISABLE_AUTOUPDATER: "1",
+    DISABLE_ERROR_REPORTING: "1",
+    DISABLE_TELEMETRY: "1",
+    CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${standInUrl}/oauth/token`,
+  };
+}

@@ -1,0 +1,7 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const REPO = fileURLToPath(new URL("../..", import.meta.url));
+export const SPILLWAY_CLI = join(REPO, "out/cli/spillway.cjs");
+export const REAL_CLIS = join(REPO, "e2e/real-clis/node_modules/.bin");
+export const SYSTEM_PATH = ["/usr/bin", "/bin"];

@@ -1,0 +1,227 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Layout, sandboxEnvironment } from "./environment.ts";
+import type { Behaviour, Call } from "./fake-clis/contract.ts";
+import { FakeClis } from "./fake-clis/install.ts";
+import { REAL_CLIS, SPILLWAY_CLI } from "./paths.ts";
+import { type ProcessOptions, type Result, type RunningProcess, startProcess } from "./process.ts";
+import { claudeSignIn } from "./sign-ins/claude.ts";
+import { codexSignIn } from "./sign-ins/codex.ts";
+import type { SignInFormat } from "./sign-ins/sign-in.ts";
+import type { AccountState, StandInAccount } from "./stand-in/account.ts";
+import { StandIn } from "./stand-in/stand-in.ts";
+import { openTerminal, type Terminal } from "./terminal.ts";
+
+const FORMATS = { claude: claudeSignIn, codex: codexSignIn };
+
+/** What the makers' CLIs ask for of their own accord: a token renewal, announcements. */
+const ASKED_BY_REAL_CLIS = ["platform.claude.com", "raw.githubusercontent.com"];
+
+export type Clis = "fake" | "real" | "none";
+
+export interface SandboxOptions {
+  clis?: Clis;
+  /** Further https hosts for which the stand-in answers from its routes. */
+  hosts?: string[];
+}
+
+export interface SignInOptions extends Partial<AccountState> {
+  /** Without it, the CLI's default account. */
+  name?: string;
+  email?: string;
+  dir?: string;
+}
+
+export type SignedIn = StandInAccount & {
+  /** Spillway's id for it, once it is added under its name. */
+  id: string;
+  email: string;
+  dir: string;
+  /** What selects this account for its CLI. */
+  env: Record<string, string>;
+  signOut(): void;
+};
+
+export async function createSandbox({
+  clis = "fake",
+  hosts,
+}: SandboxOptions = {}): Promise<Sandbox> {
+  if (clis === "real" && !existsSync(REAL_CLIS)) {
+    throw new Error("The makers' CLIs are not installed. `npm run test:real` installs them.");
+  }
+  return new Sandbox(clis, await StandIn.start(hosts));
+}
+
+/** A made-up user's machine: a home, a project, the agent CLIs and the providers' servers. */
+export class Sandbox {
+  readonly root: string;
+  readonly home: string;
+  readonly spillwayHome: string;
+  readonly project: string;
+  readonly clisDir: string;
+  /** A change to it holds for all that starts afterwards. */
+  readonly env: Record<string, string>;
+  readonly standIn: StandIn;
+  readonly fakeClis: FakeClis;
+  /** The built command, to spread into `start` or `terminal`. `npm test` names the Node to use. */
+  readonly cli = [process.env.SPILLWAY_TEST_NODE ?? process.execPath, SPILLWAY_CLI];
+  /** Outside hosts that may be asked for, and are refused, without failing `dispose`. */
+  readonly expectedHosts: string[];
+  readonly #started: { dispose(): Promise<void> }[] = [];
+
+  constructor(clis: Clis, standIn: StandIn) {
+    const layout = makeFolders();
+    this.root = layout.root;
+    this.home = layout.home;
+    this.spillwayHome = layout.spillwayHome;
+    this.project = layout.project;
+    this.clisDir = layout.clisDir;
+    this.standIn = standIn;
+    this.env = sandboxEnvironment(layout, standIn.url);
+    this.expectedHosts = clis === "real" ? [...ASKED_BY_REAL_CLIS] : [];
+    this.fakeClis = new FakeClis({
+      stateDir: join(this.root, "fake-clis"),
+      project: this.project,
+      standInUrl: standIn.url,
+    });
+
+    writeFileSync(layout.certificateFile, standIn.certificate);
+    symlinkSync(process.execPath, join(layout.nodeDir, "node"));
+    for (const name of Object.keys(FORMATS)) {
+      if (clis === "fake") this.fakeClis.install(name, join(this.clisDir, name));
+      if (clis === "real") symlinkSync(join(REAL_CLIS, name), join(this.clisDir, name));
+    }
+  }
+
+  /** Signs a made-up user in to the CLI. Spillway is not told. */
+  signIn(provider: keyof typeof FORMATS | SignInFormat, options: SignInOptions = {}): SignedIn {
+    const format = typeof provider === "string" ? FORMATS[provider] : provider;
+    const defaultDir = join(this.home, format.defaultDir);
+    const {
+      name = "default",
+      email = `${name}@example.com`,
+      dir = name === "default" ? undefined : `${defaultDir}-${name}`,
+      plan = format.defaultPlan,
+      ...state
+    } = options;
+
+    const place = { home: this.home, dir, project: this.project, standInUrl: this.standIn.url };
+    format.write({ name, email, plan }, place);
+
+    const account = this.standIn.account(format.provider, name);
+    account.set({ ...state, plan });
+    return Object.assign(account, {
+      id: `${format.provider}:${name}`,
+      email,
+      dir: dir ?? defaultDir,
+      env: dir ? { [format.variable]: dir } : {},
+      signOut: () => rmSync(join(dir ?? defaultDir, format.tokenFile)),
+    });
+  }
+
+  /** Sets what a fake CLI does from now on, for a whole provider or for one account. */
+  fake(target: string | { dir: string }, behaviour: Behaviour): void {
+    this.fakeClis.behave(typeof target === "string" ? target : target.dir, behaviour);
+  }
+
+  /** Every call that a fake CLI got, oldest first. */
+  calls(): Call[] {
+    return this.fakeClis.calls();
+  }
+
+  launches(): Call[] {
+    return this.calls().filter(({ kind }) => kind === "launch");
+  }
+
+  start(argv: string[], options: ProcessOptions = {}): RunningProcess {
+    const running = startProcess(argv, this.#inside(options));
+    this.#started.push(running);
+    return running;
+  }
+
+  run(argv: string[], options?: ProcessOptions): Promise<Result> {
+    return this.start(argv, options).done;
+  }
+
+  spillway(args: string[], options?: ProcessOptions): Promise<Result> {
+    return this.run([...this.cli, ...args], options);
+  }
+
+  /** Runs a command that must succeed, with `--json` ahead of any `--`, and parses what it prints. */
+  // oxlint-disable-next-line typescript/no-explicit-any -- tests assert on the shape
+  async json<T = any>(args: string[], options?: ProcessOptions): Promise<T> {
+    const end = args.includes("--") ? args.indexOf("--") : args.length;
+    const withJson = args.includes("--json") ? args : args.toSpliced(end, 0, "--json");
+    const { code, stdout, stderr } = await this.spillway(withJson, options);
+    // 75, held back by quota, is an answer too.
+    if (code !== 0 && code !== 75) {
+      throw new Error(`spillway ${withJson.join(" ")} ended with ${code}:\n${stderr}${stdout}`);
+    }
+    return JSON.parse(stdout) as T;
+  }
+
+  shell(script: string, options?: ProcessOptions): Promise<Result> {
+    return this.run(["sh", "-c", script], options);
+  }
+
+  terminal(argv: string[], options: Pick<ProcessOptions, "env" | "cwd"> = {}): Terminal {
+    const terminal = openTerminal(argv, this.#inside(options));
+    this.#started.push(terminal);
+    return terminal;
+  }
+
+  /** Ends what it started and removes its files. Fails if anything tried to leave the machine. */
+  async dispose(): Promise<void> {
+    await Promise.all(this.#started.map((started) => started.dispose()));
+    await this.standIn.close();
+    await rm(this.root, { recursive: true, force: true, maxRetries: 10 });
+
+    const { errors, refusedHosts } = this.standIn;
+    if (errors.length > 0) throw new Error("A stand-in route failed.", { cause: errors[0] });
+    const unexpected = new Set(refusedHosts.filter((host) => !this.expectedHosts.includes(host)));
+    if (unexpected.size > 0) {
+      throw new Error(`Something asked for an outside host: ${[...unexpected].join(", ")}.`);
+    }
+  }
+
+  #inside(options: ProcessOptions): ProcessOptions {
+    const variables = Object.entries({ ...this.env, ...options.env });
+    const env = Object.fromEntries(variables.filter(([, value]) => value !== undefined));
+    return { cwd: this.project, ...options, env };
+  }
+}
+
+function makeFolders(): Layout {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "spillway-")));
+  const folder = (path: string): string => {
+    mkdirSync(join(root, path), { recursive: true });
+    return join(root, path);
+  };
+
+  // `codex exec` refuses to work outside a Git repository. This is the least that Git takes for one.
+  folder("home/project/.git/objects");
+  folder("home/project/.git/refs");
+  writeFileSync(join(root, "home/project/.git/HEAD"), "ref: refs/heads/main\n");
+
+  return {
+    root,
+    home: folder("home"),
+    project: folder("home/project"),
+    clisDir: folder("clis"),
+    nodeDir: folder("node"),
+    tempDir: folder("tmp"),
+    // Not made: a first run has to make it.
+    spillwayHome: join(root, "spillway"),
+    certificateFile: join(root, "stand-in.pem"),
+  };
+}

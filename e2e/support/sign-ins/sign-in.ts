@@ -1,0 +1,40 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+export interface Identity {
+  /** Carried in the made-up tokens, which is how the stand-in tells accounts apart. */
+  name: string;
+  email: string;
+  plan: string;
+}
+
+export interface Place {
+  home: string;
+  /** The account's directory; undefined for the CLI's default one. */
+  dir: string | undefined;
+  /** The folder that the CLI is to trust. */
+  project: string;
+  standInUrl: string;
+}
+
+/** How one maker's CLI keeps a sign-in on disk. */
+export interface SignInFormat {
+  provider: string;
+  /** The variable that names an account's directory. */
+  variable: string;
+  /** Under the home folder. */
+  defaultDir: string;
+  defaultPlan: string;
+  /** The file, in the account's directory, without which the CLI is signed out. */
+  tokenFile: string;
+  write(identity: Identity, place: Place): void;
+}
+
+/** The first day of 2100, so that no CLI tries to renew a token. */
+export const NEVER_MS = Date.UTC(2100, 0, 1);
+
+export function writePrivate(path: string, content: string | object): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
+  writeFileSync(path, text, { mode: 0o600 });
+}

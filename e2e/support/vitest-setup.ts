@@ -1,0 +1,4 @@
+import { afterAll } from "vitest";
+import { isolateProcess } from "./isolate.ts";
+
+afterAll(isolateProcess());

@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { isolateProcess } from "#e2e/support/isolate.ts";
+
+// Every worker loads this file before its tests.
+process.on("exit", isolateProcess());
+
+export default defineConfig({
+  testMatch: "**/*.spec.ts",
+  workers: 1,
+  retries: 0,
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  projects: [
+    { name: "window", testDir: "e2e/window" },
+    { name: "real", testDir: "e2e/real" },
+  ],
+});
