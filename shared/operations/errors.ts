@@ -1,0 +1,59 @@
+import type { ZodError } from "zod";
+
+export type ErrorCode =
+  | "invalid"
+  | "not-found"
+  | "conflict"
+  | "forbidden"
+  | "unavailable"
+  | "internal";
+
+export interface Problem {
+  /** A path such as `condition.percent`. */
+  field: string;
+  message: string;
+}
+
+/** An error as it crosses a process or a wire. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  problems?: Problem[] | undefined;
+}
+
+export class OperationError extends Error implements Failure {
+  readonly code: ErrorCode;
+  readonly problems: Problem[] | undefined;
+
+  constructor(code: ErrorCode, message: string, problems?: Problem[]) {
+    super(message);
+    this.code = code;
+    this.problems = problems;
+  }
+}
+
+export function invalidInput(problems: Problem[]): OperationError {
+  const lines = problems.map(({ field, message }) => (field ? `${field}: ${message}` : message));
+  return new OperationError("invalid", lines.join("\n"), problems);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toFailure(error: unknown): Failure {
+  if (!(error instanceof OperationError)) return { code: "internal", message: messageOf(error) };
+  return { code: error.code, message: error.message, problems: error.problems };
+}
+
+/** Parse with `reportInput`, or a missing field cannot be told from a wrong one. */
+export function problemsOf({ issues }: ZodError): Problem[] {
+  return issues.flatMap((issue) => {
+    const field = (...rest: string[]): string => [...issue.path, ...rest].join(".");
+    if (issue.code === "unrecognized_keys") {
+      return issue.keys.map((key) => ({ field: field(key), message: "is not a field here" }));
+    }
+    const missing = issue.code === "invalid_type" && issue.input === undefined;
+    return { field: field(), message: missing ? "is required" : issue.message };
+  });
+}

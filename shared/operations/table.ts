@@ -1,0 +1,33 @@
+import type { z } from "zod";
+import { accountOperations } from "./accounts.ts";
+import { activityOperations } from "./activity.ts";
+import { alertOperations } from "./alerts.ts";
+import type { Failure } from "./errors.ts";
+import { launchOperations } from "./launches.ts";
+import { ruleOperations } from "./rules.ts";
+import { setupOperations } from "./setup.ts";
+import { usageOperations } from "./usage.ts";
+
+/** All that the core can be asked to do, by any caller. */
+export const operations = {
+  ...usageOperations,
+  ...accountOperations,
+  ...ruleOperations,
+  ...launchOperations,
+  ...alertOperations,
+  ...activityOperations,
+  ...setupOperations,
+};
+
+export type Operations = typeof operations;
+export type OperationName = keyof Operations;
+export type Input<Name extends OperationName> = z.input<Operations[Name]["input"]>;
+export type Output<Name extends OperationName> = z.output<Operations[Name]["output"]>;
+
+/** Rejects with an `OperationError`. */
+export type Call = <Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+) => Promise<Output<Name>>;
+
+export type Reply = { ok: true; output: unknown } | { ok: false; error: Failure };

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { FAILURE_KINDS } from "../quota/account.ts";
+import { WINDOWS } from "../quota/gauge.ts";
+import { ACCOUNT_STATUSES } from "../quota/reading.ts";
+import { Instant, Nothing, type OperationTable } from "./operation.ts";
+
+const GaugeWindow = z.enum([...WINDOWS, "other"]);
+
+export const GaugeValue = z.object({
+  window: GaugeWindow,
+  pool: z.string().nullable().describe("The model group; null for the whole account."),
+  label: z.string(),
+  usedPercent: z.number(),
+  resetsAt: Instant.nullable(),
+});
+
+const GaugeUsage = GaugeValue.extend({
+  startsAt: Instant.nullable(),
+  pacePercent: z.number().nullable().describe("Where even spending would be by now."),
+  forecast: z
+    .object({ runsOutAt: Instant.nullable(), percentAtReset: z.number(), text: z.string() })
+    .nullable(),
+  thresholds: z.array(z.object({ ruleId: z.string(), title: z.string(), percent: z.number() })),
+});
+
+const AccountUsage = z.object({
+  id: z.string(),
+  provider: z.string(),
+  providerName: z.string(),
+  label: z.string(),
+  email: z.string().nullable(),
+  plan: z.string().nullable(),
+  status: z.enum(ACCOUNT_STATUSES),
+  readAt: Instant.nullable(),
+  scanning: z.boolean(),
+  failure: z.object({ kind: z.enum(FAILURE_KINDS), message: z.string() }).nullable(),
+  backOffUntil: Instant.nullable(),
+  refusal: z.string().nullable(),
+  overage: z
+    .object({
+      unit: z.string(),
+      spent: z.number().nullable(),
+      limit: z.number().nullable(),
+      balance: z.number().nullable(),
+      text: z.string(),
+    })
+    .nullable(),
+  gauges: z.array(GaugeUsage),
+});
+
+const Overview = z.object({ accounts: z.array(AccountUsage) });
+
+export const Point = z.object({ at: Instant, usedPercent: z.number().nullable() });
+
+export type GaugeUsage = z.output<typeof GaugeUsage>;
+export type AccountUsage = z.output<typeof AccountUsage>;
+export type Point = z.output<typeof Point>;
+
+export const usageOperations = {
+  usage_overview: {
+    summary: "Each account's gauges as last read, with their resets and forecasts.",
+    input: Nothing,
+    output: Overview,
+    effect: "read",
+    callers: ["window", "cli", "mcp", "phone"],
+  },
+  usage_refresh: {
+    summary: "Read the gauges now, unless the provider told us to back off.",
+    input: z.strictObject({
+      accountId: z.string().optional(),
+      onlyIfOld: z.boolean().default(false),
+    }),
+    output: Overview,
+    effect: "write",
+    callers: ["window", "cli", "phone"],
+  },
+  usage_history: {
+    summary: "One gauge since an instant. A null percent is a gap with no reading.",
+    input: z.strictObject({
+      accountId: z.string(),
+      window: GaugeWindow,
+      pool: z.string().nullable(),
+      since: Instant,
+    }),
+    output: z.object({ points: z.array(Point) }),
+    effect: "read",
+    callers: ["window", "phone"],
+  },
+} as const satisfies OperationTable;

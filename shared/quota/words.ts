@@ -1,0 +1,73 @@
+import { formatDuration, formatInstant } from "../time.ts";
+import type { AccountId, Overage } from "./account.ts";
+import type { Gauge, GaugeWindow } from "./gauge.ts";
+import { type Catalog, type Labelled, type ProviderId, providerIn } from "./provider.ts";
+
+export const WINDOW_LABELS: Record<GaugeWindow | "any", string> = {
+  any: "Any gauge",
+  session: "Session",
+  daily: "Day",
+  weekly: "Week",
+  monthly: "Month",
+  other: "Limit",
+};
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Rounds down, so that 98.6 never shows as 99 beside a 99 % rule that does not fire. */
+export function formatPercent(percent: number): string {
+  return `${Math.floor(percent)}%`;
+}
+
+export function labelIn(items: readonly Labelled[] | undefined, id: string): string | undefined {
+  return items?.find((item) => item.id === id)?.label;
+}
+
+export function providerName(catalog: Catalog, id: ProviderId): string {
+  return providerIn(catalog, id)?.name ?? id;
+}
+
+/** "Claude (Work)", or just "Claude" while it has one account. */
+export function accountName(catalog: Catalog, id: AccountId): string {
+  for (const { name, accounts } of catalog) {
+    const label = labelIn(accounts, id);
+    if (label !== undefined) return accounts.length > 1 ? `${name} (${label})` : name;
+  }
+  return id;
+}
+
+export function poolLabel(catalog: Catalog, provider: ProviderId, pool: string): string {
+  return labelIn(providerIn(catalog, provider)?.pools, pool) ?? capitalise(pool);
+}
+
+/** "Session", "Fable week". */
+export function gaugeLabel(
+  catalog: Catalog,
+  provider: ProviderId,
+  { window, pool }: Pick<Gauge, "window" | "pool">,
+): string {
+  const windowLabel = WINDOW_LABELS[window];
+  if (pool === null) return windowLabel;
+  return `${poolLabel(catalog, provider, pool)} ${windowLabel.toLowerCase()}`;
+}
+
+export function describeReset(resetsAt: number, now: number): string {
+  return `resets in ${formatDuration(resetsAt - now)} (${formatInstant(resetsAt)})`;
+}
+
+export function describeOverage({ unit, spent, limit, balance }: Overage): string {
+  const amount = (value: number): string =>
+    unit === "credits"
+      ? counted(value, "credit")
+      : value.toLocaleString("en-US", { style: "currency", currency: unit });
+
+  if (balance !== null) return `${amount(balance)} left`;
+  if (limit !== null) return `${amount(spent ?? 0)} of ${amount(limit)} spent`;
+  return spent === null ? "uncapped spend" : `${amount(spent)} spent, uncapped`;
+}

@@ -1,0 +1,151 @@
+import { type Problem, problemsOf } from "../operations/errors.ts";
+import { type Catalog, type Labelled, providerIn, type ProviderInfo } from "../quota/provider.ts";
+import { type ActionOf, type Condition, type Rule, RuleInput, type Threshold } from "./rule.ts";
+
+export type CheckedRule = Omit<Rule, "id"> & { id?: string | undefined };
+
+/** The one check behind every way of writing a rule. Each problem names its field. */
+export function checkRule(
+  input: unknown,
+  catalog: Catalog,
+): { rule: CheckedRule | null; problems: Problem[] } {
+  const parsed = RuleInput.safeParse(input, { reportInput: true });
+  if (!parsed.success) return { rule: null, problems: problemsOf(parsed.error) };
+  return { rule: parsed.data, problems: [...problemsIn(parsed.data, catalog)] };
+}
+
+function* problemsIn({ condition, action }: CheckedRule, catalog: Catalog): Generator<Problem> {
+  const watched = providerIn(catalog, condition.provider);
+  if (!watched) {
+    yield unknown("condition.provider", condition.provider, "a provider with a quota", catalog);
+    return;
+  }
+  yield* conditionProblems(condition, watched);
+
+  if (action.kind === "adjust-launch") yield* changeProblems(action, watched, catalog);
+  if (action.kind !== "reroute-account" && action.kind !== "switch-running") return;
+
+  if (watched.accountModel !== "many") {
+    yield {
+      field: "action.kind",
+      message: `${watched.name} has one sign-in per machine, so there is no other account to use`,
+    };
+  } else if (action.kind === "switch-running" && !watched.canMoveRunning) {
+    yield {
+      field: "action.kind",
+      message: `${watched.name} cannot take a conversation to another account`,
+    };
+  }
+  yield* accountProblems("action.accountId", action.accountId, watched);
+  if (
+    action.accountId &&
+    action.accountId === condition.accountId &&
+    condition.comparator === "reaches"
+  ) {
+    yield {
+      field: "action.accountId",
+      message: "is the account that the rule watches; choose another",
+    };
+  }
+}
+
+function* conditionProblems(condition: Condition, watched: ProviderInfo): Generator<Problem> {
+  yield* accountProblems("condition.accountId", condition.accountId, watched);
+  if (condition.pool !== null && !has(watched.pools, condition.pool)) {
+    yield unknown(
+      "condition.pool",
+      condition.pool,
+      `a model group of ${watched.name}`,
+      watched.pools,
+    );
+  }
+  yield* windowProblems("condition.window", condition, watched);
+  if (condition.second) yield* windowProblems("condition.second.window", condition.second, watched);
+}
+
+function* windowProblems(
+  field: string,
+  { window }: Threshold,
+  watched: ProviderInfo,
+): Generator<Problem> {
+  if (window === "any" || watched.windows.includes(window)) return;
+  const windows = ["any", ...watched.windows].map((id) => ({ id }));
+  yield unknown(field, window, `a window of ${watched.name}`, windows);
+}
+
+export function* accountProblems(
+  field: string,
+  id: string | null,
+  owner: ProviderInfo,
+): Generator<Problem> {
+  if (id !== null && !has(owner.accounts, id)) {
+    yield unknown(field, id, `an account of ${owner.name}`, owner.accounts);
+  }
+}
+
+export function* effortProblems(
+  field: string,
+  effort: string | null,
+  target: ProviderInfo,
+): Generator<Problem> {
+  const efforts = [
+    ...new Set([...target.efforts, ...target.models.flatMap((model) => model.efforts)]),
+  ];
+  if (effort === null || efforts.includes(effort)) return;
+  yield unknown(
+    field,
+    effort,
+    `an effort of ${target.name}`,
+    efforts.map((id) => ({ id })),
+  );
+}
+
+function* changeProblems(
+  action: ActionOf<"adjust-launch">,
+  watched: ProviderInfo,
+  catalog: Catalog,
+): Generator<Problem> {
+  const targetId = action.provider ?? watched.id;
+  const target = providerIn(catalog, targetId);
+  if (!target) {
+    yield unknown("action.provider", targetId, "a provider", catalog);
+    return;
+  }
+  yield* effortProblems("action.effort", action.effort, target);
+
+  const rows = action.modelMap ?? [];
+  for (const [index, { source, targetEffort }] of rows.entries()) {
+    const field = `action.modelMap.${index}`;
+    if (!has(watched.families, source)) {
+      yield unknown(
+        `${field}.source`,
+        source,
+        `a model family of ${watched.name}`,
+        watched.families,
+      );
+    } else if (rows.findIndex((row) => row.source === source) < index) {
+      yield { field: `${field}.source`, message: `"${source}" already has a row` };
+    }
+    yield* effortProblems(`${field}.targetEffort`, targetEffort, target);
+  }
+
+  const setsSomething =
+    action.model ?? action.effort ?? rows.find((row) => row.targetModel ?? row.targetEffort);
+  if (target === watched && !setsSomething) {
+    yield { field: "action.model", message: "choose another provider, a model or an effort" };
+  }
+}
+
+function has(items: readonly Labelled[], id: string): boolean {
+  return items.some((item) => item.id === id);
+}
+
+export function unknown(
+  field: string,
+  value: string,
+  what: string,
+  known: readonly { id: string }[],
+): Problem {
+  const choices = known.length > 0 ? `use ${known.map(({ id }) => id).join(", ")}` : "it has none";
+  return { field, message: `"${value}" is not ${what} (${choices})` };
+}

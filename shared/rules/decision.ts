@@ -1,0 +1,88 @@
+import type { AccountId, AccountState } from "../quota/account.ts";
+import type { ModelLogic, ProviderId, ProviderInfo } from "../quota/provider.ts";
+import type { Evidence, Finding } from "./condition.ts";
+import type { LaunchRule, Rule } from "./rule.ts";
+import type { Origin } from "./vocabulary.ts";
+
+/** Where a launch runs. A null model or effort is the CLI's default. */
+export interface Place {
+  provider: ProviderId;
+  /** Null when the environment names a directory that we do not watch. */
+  accountId: AccountId | null;
+  model: string | null;
+  effort: string | null;
+}
+
+export interface Launch extends Place {
+  origin: Origin;
+  pinned: boolean;
+  bringsOwnKey: boolean;
+}
+
+export interface Override extends Place {
+  /** Whether launches of other CLIs are sent here too. */
+  everyProvider: boolean;
+  until: number | null;
+}
+
+export interface Step {
+  /** Null for the temporary override. */
+  rule: LaunchRule | null;
+  from: Place;
+  to: Place;
+  gauge: Evidence | null;
+}
+
+export type Obstacle =
+  | { kind: "no-other-account" }
+  | { kind: "gone" | "signed-out" | "already-left" | "api-key"; accountId: AccountId }
+  | {
+      kind: "exhausted" | "overage" | "meets-condition";
+      accountId: AccountId;
+      resetsAt: number | null;
+    }
+  | { kind: "refused"; accountId: AccountId; reason: string }
+  | { kind: "unavailable"; provider: ProviderId }
+  | { kind: "cannot-follow"; reason: string };
+
+export type Verdict = { rule: LaunchRule } & (
+  | { kind: "disabled" | "other-provider" | "other-account" | "out-of-scope" | "overridden" }
+  | { kind: "other-models"; gauge: Evidence }
+  | { kind: "skipped"; gauge: Evidence; obstacle: Obstacle }
+  | Finding
+);
+
+export type MetVerdict = Extract<Verdict, { kind: "met" }>;
+
+export interface Decision {
+  outcome: "unchanged" | "changed" | "blocked";
+  place: Place;
+  /** Why no rule was asked. */
+  exemption: "pinned" | "own-key" | "paused" | null;
+  steps: Step[];
+  block: MetVerdict | null;
+  /** Why a standing override could not take this launch. */
+  overrideObstacle: Obstacle | null;
+  trace: Verdict[];
+  /** The accounts whose readings mattered, so that the gate can refresh just those. */
+  consulted: Set<AccountId>;
+}
+
+export type ProviderFacts = ProviderInfo & ModelLogic;
+
+export interface Facts {
+  rules: readonly Rule[];
+  accounts: readonly AccountState[];
+  providers: readonly ProviderFacts[];
+  override: Override | null;
+  pausedUntil: number | null;
+  now: number;
+}
+
+/** What only the launch's own command line and machine can tell. */
+export interface Terrain {
+  /** The account that this provider's CLI would use, were the launch sent there. */
+  accountOn(provider: ProviderId): AccountId | null;
+  /** Why the command cannot take these steps, or null when it can. */
+  obstacleOn(route: readonly Step[]): Obstacle | null;
+}

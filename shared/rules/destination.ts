@@ -1,0 +1,151 @@
+import type { AccountId } from "../quota/account.ts";
+import type {
+  Facts,
+  Launch,
+  MetVerdict,
+  Obstacle,
+  Override,
+  Place,
+  Step,
+  Terrain,
+} from "./decision.ts";
+import { judgeRule, providerFacts } from "./judge-rule.ts";
+import { fitEffort } from "./models.ts";
+import { byRoom, type Demand, obstacleAt } from "./room.ts";
+import type { ActionOf, LaunchRule } from "./rule.ts";
+
+/** A launch part of the way through its rules. */
+export interface Journey {
+  launch: Launch;
+  steps: readonly Step[];
+  facts: Facts;
+  terrain: Terrain;
+  consulted: Set<AccountId>;
+}
+
+/** A step to where the launch already is leaves it there. */
+export type Destination = { step: Step } | { obstacle: Obstacle };
+
+export function isSameAccount(a: Place, b: Place): boolean {
+  return a.provider === b.provider && a.accountId === b.accountId;
+}
+
+export function isSamePlace(a: Place, b: Place): boolean {
+  return isSameAccount(a, b) && a.model === b.model && a.effort === b.effort;
+}
+
+export function placeOf({ provider, accountId, model, effort }: Place): Place {
+  return { provider, accountId, model, effort };
+}
+
+/** Where a met rule sends the launch, or the obstacle at its best target. */
+export function destinationOfRule({ rule, gauge }: MetVerdict, journey: Journey): Destination {
+  const from = placeOf(journey.launch);
+  const { action } = rule;
+
+  let first: Destination | undefined;
+  for (const to of targetsOf(rule, journey)) {
+    const step = { rule, from, to, gauge };
+    const obstacle =
+      (action.kind === "reroute-account" ? meetsConditionToo(rule, to, journey) : null) ??
+      obstacleTo(step, "allowPaid" in action && action.allowPaid, journey);
+    if (!obstacle) return { step };
+    first ??= { obstacle };
+  }
+  return first ?? { obstacle: { kind: "no-other-account" } };
+}
+
+export function destinationOfOverride(override: Override, journey: Journey): Destination {
+  const adjusted = adjustedPlace(override, journey);
+  const to = { ...adjusted, accountId: override.accountId ?? adjusted.accountId };
+  const step = { rule: null, from: placeOf(journey.launch), to, gauge: null };
+  const obstacle = obstacleTo(step, false, journey);
+  return obstacle ? { obstacle } : { step };
+}
+
+function targetsOf(rule: LaunchRule, journey: Journey): Place[] {
+  const { launch, facts } = journey;
+  const { action } = rule;
+  if (action.kind === "adjust-launch") return [targetOfChange(action, journey)];
+
+  const demand = demandAt(launch, false, facts);
+  if (action.kind === "block-launch" || !demand) return [];
+  if (action.accountId !== null) return [{ ...placeOf(launch), accountId: action.accountId }];
+
+  const others = facts.accounts.filter(
+    ({ id, provider }) => provider === launch.provider && id !== launch.accountId,
+  );
+  for (const { id } of others) journey.consulted.add(id);
+  return byRoom(others, demand).map(({ id }) => ({ ...placeOf(launch), accountId: id }));
+}
+
+function targetOfChange(action: ActionOf<"adjust-launch">, journey: Journey): Place {
+  const { launch, facts } = journey;
+  const provider = action.provider ?? launch.provider;
+  const family = launch.model && providerFacts(facts, launch.provider)?.familyOf(launch.model);
+  const row = action.modelMap?.find(({ source }) => source === family);
+
+  if (!row) return adjustedPlace({ ...action, provider }, journey);
+  if (row.targetModel === null && row.targetEffort === null) return placeOf(launch);
+  return adjustedPlace({ provider, model: row.targetModel, effort: row.targetEffort }, journey);
+}
+
+function adjustedPlace(
+  wanted: Omit<Place, "accountId">,
+  { launch, facts, terrain }: Journey,
+): Place {
+  const crosses = wanted.provider !== launch.provider;
+  if (!crosses && wanted.model === null && wanted.effort === null) return placeOf(launch);
+
+  const target = providerFacts(facts, wanted.provider);
+  // A model id means nothing to another CLI, but an effort does.
+  const model = wanted.model ?? (crosses ? null : launch.model);
+  return {
+    provider: wanted.provider,
+    accountId: crosses ? terrain.accountOn(wanted.provider) : launch.accountId,
+    model,
+    effort: target ? fitEffort(wanted.effort ?? launch.effort, target, model) : null,
+  };
+}
+
+function meetsConditionToo(rule: LaunchRule, to: Place, journey: Journey): Obstacle | null {
+  // An account that is under a threshold is the very place to send work to.
+  if (rule.condition.comparator !== "reaches" || to.accountId === null) return null;
+
+  const onAnyAccount = { ...rule, condition: { ...rule.condition, accountId: null } };
+  const there = { ...journey.launch, ...to };
+  const verdict = judgeRule(onAnyAccount, there, journey.facts, journey.consulted);
+  if (verdict.kind !== "met") return null;
+  return { kind: "meets-condition", accountId: to.accountId, resetsAt: verdict.gauge.resetsAt };
+}
+
+function obstacleTo(step: Step, allowPaid: boolean, journey: Journey): Obstacle | null {
+  if (isSamePlace(step.from, step.to)) return null;
+
+  const demand = demandAt(step.to, allowPaid, journey.facts);
+  if (!demand) return { kind: "unavailable", provider: step.to.provider };
+
+  // The command is asked first: a target that it cannot reach is not worth a fresh reading.
+  const { accountId } = step.to;
+  const account = journey.facts.accounts.find(({ id }) => id === accountId);
+  if (accountId !== null && !account) return { kind: "gone", accountId };
+  const obstacle = journey.terrain.obstacleOn([...journey.steps, step]);
+  if (obstacle || !account) return obstacle;
+
+  const hasLeft = journey.steps.some(
+    ({ from, to }) => isSameAccount(from, step.to) && !isSameAccount(from, to),
+  );
+  if (hasLeft) return { kind: "already-left", accountId: account.id };
+
+  journey.consulted.add(account.id);
+  return obstacleAt(account, demand);
+}
+
+function demandAt(
+  { provider, model }: Place,
+  allowPaid: boolean,
+  facts: Facts,
+): Demand | undefined {
+  const logic = providerFacts(facts, provider);
+  return logic && { model, logic, allowPaid, now: facts.now };
+}

@@ -1,0 +1,50 @@
+import type { AccountState } from "../quota/account.ts";
+import { fullest, type Gauge } from "../quota/gauge.ts";
+import type { ModelLogic } from "../quota/provider.ts";
+import { liveGauges, refusalOf } from "../quota/reading.ts";
+import type { Obstacle } from "./decision.ts";
+import { gaugesDrawnOn } from "./models.ts";
+
+export interface Demand {
+  model: string | null;
+  logic: ModelLogic;
+  allowPaid: boolean;
+  now: number;
+}
+
+/** The fullest gauge that the model would draw on. */
+export function tightestGauge(
+  account: AccountState,
+  { model, logic, now }: Demand,
+): Gauge | undefined {
+  return fullest(
+    gaugesDrawnOn(liveGauges(account, now), model ?? logic.usualModel, logic, account),
+  );
+}
+
+/** Why an account cannot take work. One that is merely unread can. */
+export function obstacleAt(account: AccountState, demand: Demand): Obstacle | null {
+  const accountId = account.id;
+  const failure = account.failure?.kind;
+  if (failure === "signed-out") return { kind: "signed-out", accountId };
+  if (failure === "api-key") return demand.allowPaid ? null : { kind: "api-key", accountId };
+
+  const reason = refusalOf(account, demand.now);
+  if (reason !== null) return { kind: "refused", accountId, reason };
+
+  const gauge = tightestGauge(account, demand);
+  const overage = account.reading?.overage;
+  const paysFromTheStart = account.reading?.gauges.length === 0 && overage?.balance != null;
+  if (!paysFromTheStart && (!gauge || gauge.usedPercent < 100)) return null;
+
+  const resetsAt = gauge?.resetsAt ?? null;
+  if (!overage) return { kind: "exhausted", accountId, resetsAt };
+  return demand.allowPaid ? null : { kind: "overage", accountId, resetsAt };
+}
+
+/** Most room first. An unread account may have none, so it comes last. */
+export function byRoom(accounts: readonly AccountState[], demand: Demand): AccountState[] {
+  const used = (account: AccountState): number =>
+    tightestGauge(account, demand)?.usedPercent ?? 100;
+  return accounts.toSorted((a, b) => used(a) - used(b));
+}

@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { WINDOWS } from "../quota/gauge.ts";
+import { COMPARATORS, NEAR_RESET_MINUTES, SCOPES } from "./vocabulary.ts";
+
+export const MAX_RULES = 500;
+
+export const RuleId = z
+  .string()
+  .regex(/^[\w.:-]{1,64}$/, "must be 1 to 64 letters, digits or . : _ -");
+
+export const Label = z
+  .string()
+  .trim()
+  .max(200, "must be at most 200 characters")
+  .regex(/^\P{Cc}*$/u, "must be one line, with no control characters");
+
+const Id = Label.min(1, "must not be empty");
+
+/** It becomes an argument of a CLI, which must not take it for a flag. */
+export const ModelId = Id.regex(/^[^-]/, 'must not start with "-"');
+export const Effort = z.string().regex(/^[a-z][a-z-]{0,31}$/, "must be an effort such as high");
+
+const PERCENT_RANGE = "must be a number from 1 to 100";
+export const Percent = z.number(PERCENT_RANGE).min(1, PERCENT_RANGE).max(100, PERCENT_RANGE);
+
+export const Threshold = z.strictObject({
+  window: z.enum(["any", ...WINDOWS]).default("any"),
+  comparator: z.enum(COMPARATORS).default("reaches"),
+  percent: Percent.describe("Percent used."),
+});
+
+export const Condition = z.strictObject({
+  provider: Id.describe("The provider to watch."),
+  accountId: Id.nullable().default(null).describe("Null: the most constrained account."),
+  pool: Id.nullable().default(null).describe("A model group. Null: all groups."),
+  ...Threshold.shape,
+  withinMinutesOfReset: z.literal(NEAR_RESET_MINUTES).nullable().default(null),
+  second: Threshold.nullable().default(null).describe("Must also hold, on the same account."),
+});
+
+const ModelRow = z.strictObject({
+  source: Id.describe("A model family of the watched provider."),
+  targetModel: ModelId.nullable().default(null),
+  targetEffort: Effort.nullable().default(null),
+});
+
+const launchFields = {
+  scope: z.enum(SCOPES).default("all").describe("Which launches, by origin."),
+  launchModels: z
+    .enum(["pool", "all"])
+    .default("pool")
+    .describe("pool: only models that draw on the gauge that met the threshold."),
+};
+const targetAccount = Id.nullable().default(null).describe("Null: the account with the most room.");
+const allowPaid = z.boolean().default(false).describe("Allow a target that bills by use.");
+
+export const Action = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("block-launch"), ...launchFields }),
+  z.strictObject({
+    kind: z.literal("reroute-account"),
+    accountId: targetAccount,
+    ...launchFields,
+    allowPaid,
+  }),
+  z.strictObject({
+    kind: z.literal("adjust-launch"),
+    provider: Id.nullable().default(null).describe("Null: stay on the watched provider."),
+    model: ModelId.nullable().default(null),
+    effort: Effort.nullable().default(null),
+    modelMap: z
+      .array(ModelRow)
+      .max(50)
+      .nullable()
+      .default(null)
+      .describe("Targets by source family. A row with no target stays where it is."),
+    ...launchFields,
+    allowPaid,
+    acceptTargetSettings: z
+      .boolean()
+      .default(false)
+      .describe("Cross to another CLI although the deny rules of this one cannot follow."),
+  }),
+  z.strictObject({ kind: z.literal("run-trigger"), projectId: Id, triggerId: Id }),
+  z.strictObject({ kind: z.literal("switch-running"), accountId: targetAccount, allowPaid }),
+]);
+
+/** A rule as people write it. A rule with no name goes by a title made from what it does. */
+export const RuleInput = z.strictObject({
+  id: RuleId.optional(),
+  name: Label.nullish().transform((name) => name ?? ""),
+  enabled: z.boolean().default(true),
+  condition: Condition,
+  action: Action,
+});
+
+export const Rule = RuleInput.extend({ id: RuleId, name: Label });
+
+export type RuleInput = z.input<typeof RuleInput>;
+export type Rule = z.output<typeof Rule>;
+export type Threshold = z.output<typeof Threshold>;
+export type Condition = z.output<typeof Condition>;
+export type Action = z.output<typeof Action>;
+export type ModelRow = z.output<typeof ModelRow>;
+export type ActionOf<Kind extends Action["kind"]> = Extract<Action, { kind: Kind }>;
+export type LaunchAction = ActionOf<"block-launch" | "reroute-account" | "adjust-launch">;
+export type LaunchRule = Rule & { action: LaunchAction };
