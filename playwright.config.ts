@@ -1,8 +1,6 @@
 import { defineConfig } from "@playwright/test";
-import { isolateProcess } from "#e2e/support/isolate.ts";
-
 // Every worker loads this file before its tests.
-process.on("exit", isolateProcess());
+import "#e2e/support/isolate-on-load.ts";
 
 export default defineConfig({
   testMatch: "**/*.spec.ts",

@@ -24,8 +24,17 @@ import { openTerminal, type Terminal } from "./terminal.ts";
 
 const FORMATS = { claude: claudeSignIn, codex: codexSignIn };
 
-/** What the makers' CLIs ask for of their own accord: a token renewal, announcements. */
-const ASKED_BY_REAL_CLIS = ["platform.claude.com", "raw.githubusercontent.com"];
+/**
+ * What the makers' CLIs ask for of their own accord: a token renewal, announcements and, in a
+ * Codex directory without our settings, plugins.
+ */
+const ASKED_BY_REAL_CLIS = [
+  "platform.claude.com",
+  "raw.githubusercontent.com",
+  "github.com",
+  "api.github.com",
+  "chatgpt.com",
+];
 
 export type Clis = "fake" | "real" | "none";
 

@@ -1,0 +1,3 @@
+import { isolateProcess } from "./isolate.ts";
+
+process.on("exit", isolateProcess());

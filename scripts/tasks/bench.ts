@@ -1,0 +1,24 @@
+import { globSync } from "node:fs";
+import { basename } from "node:path";
+import { build } from "../lib/build.ts";
+import { withTestDisplay } from "../lib/display.ts";
+import { ensureElectron } from "../lib/electron.ts";
+import { type Command, Failure, run } from "../lib/run.ts";
+
+const ISOLATED_NODE: Command = [process.execPath, "--import", "./e2e/support/isolate-on-load.ts"];
+
+const nameOf = (file: string): string => basename(file, ".bench.ts");
+
+/** Runs every benchmark, or those given by name or by path. */
+export async function bench(wanted: string[]): Promise<void> {
+  const all = globSync("e2e/bench/*.bench.ts").sort().map(nameOf);
+  const chosen = wanted.length > 0 ? wanted.map(nameOf) : all;
+  const unknown = chosen.find((name) => !all.includes(name));
+  if (unknown) throw new Failure(`No benchmark "${unknown}". There are: ${all.join(", ")}.`, 2);
+
+  await ensureElectron();
+  await build();
+  await withTestDisplay(async (env) => {
+    for (const name of chosen) await run([...ISOLATED_NODE, `e2e/bench/${name}.bench.ts`], { env });
+  });
+}
