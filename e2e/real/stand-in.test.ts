@@ -63,12 +63,24 @@ test.for([
   expect(code).toBe(row.code);
 });
 
+test("both CLIs show that another model answered", async ({ box }) => {
+  box.signIn("claude", { servedModel: "claude-haiku-5-5" });
+  box.signIn("codex", { servedModel: "gpt-6-luna" });
+
+  const claude = await box.run([...HEADLESS.claude, "--output-format", "stream-json", "--verbose"]);
+  const codex = await box.run([...HEADLESS.codex, "--json"]);
+
+  expect(claude.stdout).toContain('"model":"claude-haiku-5-5"');
+  expect(codex.stdout).toMatch(/model rerouted: \S+ -> gpt-6-luna/);
+});
+
 describe("the fake CLIs report gauges as the real ones do", () => {
   const now = Date.now();
   const resets = { sessionResetsAt: now + 3_600_000, weeklyResetsAt: now + 86_400_000 };
   const cases = [
     { when: "default account", options: { session: 99, models: { Fable: 100 } } },
     { when: "second account", options: { name: "work", session: null, overage: true } },
+    { when: "a fraction", options: { session: 89.9 } },
     { when: "spent", options: { session: 100 } },
     { when: "throttled", options: { usageStatus: 429 } },
     { when: "signed out", options: null },

@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { claudeSignIn, nameInClaudeToken } from "../sign-ins/claude.ts";
@@ -87,6 +88,7 @@ async function answer(cli: FakeCli<Tokens>, subtype: string): Promise<object | u
 /** As the real CLI does, answers a failed request from its cache, with no sign that it is old. */
 async function readUsage(cli: FakeCli<Tokens>, token: string): Promise<Usage | undefined> {
   const reply = await cli.get("/api/oauth/usage", { authorization: `Bearer ${token}` });
+  if (!reply.ok) logRefusal(cli, reply);
   const utilization = reply.ok ? ((await reply.json().catch(() => null)) as Usage | null) : null;
   const path = join(cli.namedDir ?? homedir(), ".claude.json");
   const config = readJson<Config>(path) ?? {};
@@ -100,6 +102,21 @@ async function readUsage(cli: FakeCli<Tokens>, token: string): Promise<Usage | u
   config.cachedUsageUtilization = { fetchedAtMs: Date.now(), accountUuid, utilization };
   replaceJson(path, config);
   return utilization;
+}
+
+/** The debug log is the only place where the real CLI tells why it has no reading. */
+function logRefusal({ argv }: FakeCli<Tokens>, { status, headers }: Response): void {
+  const file = argv.find((_, index) => argv[index - 1] === "--debug-file");
+  if (!file) return;
+
+  const log = (line: string): void => appendFileSync(file, `${new Date().toISOString()} ${line}\n`);
+  const seconds = Number(headers.get("retry-after"));
+  if (seconds > 0 && status < 500) {
+    log(
+      `[DEBUG] fetchUtilization: ${status} remembered for this bearer; not asking again for ${seconds}s`,
+    );
+  }
+  log(`[ERROR] Failed to load usage data: Request failed with status code ${status}`);
 }
 
 function modelRows({ limits }: Usage): object[] {

@@ -68,8 +68,9 @@ export function toRateLimits(usage: Usage): object {
 
 function toWindow(window: Window | null | undefined): object | null {
   if (!window) return null;
+  if (!Number.isInteger(window.used_percent)) throw new Error("invalid type, expected i32");
   return {
-    usedPercent: Math.round(window.used_percent),
+    usedPercent: window.used_percent,
     windowDurationMins: window.limit_window_seconds / 60,
     resetsAt: window.reset_at,
   };

@@ -65,7 +65,8 @@ function windowsOf({ session, weekly, sessionResetsAt, weeklyResetsAt }: Account
 function rateLimit(windows: Window[]): object {
   const reached = windows.some(({ percent }) => percent >= 100);
   const [primary_window = null, secondary_window = null] = windows.map((window) => ({
-    used_percent: window.percent,
+    // Codex refuses the whole body over a fraction.
+    used_percent: Math.round(window.percent),
     limit_window_seconds: window.minutes * 60,
     reset_at: epochSeconds(window.resetsAt),
     reset_after_seconds: epochSeconds(window.resetsAt - Date.now()),
