@@ -3,15 +3,18 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 
-const packagesIn = (lockFile) => JSON.parse(readFileSync(lockFile, "utf8")).packages;
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
-// npm writes this record last, so an install that was cut short has none.
-const RECORD = "node_modules/.package-lock.json";
-const installed = existsSync(RECORD) ? packagesIn(RECORD) : undefined;
-const isCurrent = ([path, { version, optional }]) =>
-  path === "" || (installed?.[path] ? installed[path].version === version : optional);
+function isCurrent([path, { version, optional }]) {
+  if (path === "") return true;
+  const manifest = `${path}/package.json`;
+  return existsSync(manifest) ? readJson(manifest).version === version : optional;
+}
 
-if (!Object.entries(packagesIn("package-lock.json")).every(isCurrent)) {
+// npm writes this file last, so an install that was cut short has none.
+const installed = existsSync("node_modules/.package-lock.json");
+
+if (!installed || !Object.entries(readJson("package-lock.json").packages).every(isCurrent)) {
   console.error(`Installing the packages of ${process.cwd()}…`);
   // `npm ci` would begin by deleting the Electron runtime that is already there.
   const command = installed ? "install --no-save" : "ci";

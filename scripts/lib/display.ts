@@ -35,6 +35,8 @@ async function withVirtualDisplay(work: Work): Promise<void> {
   const screen = ["-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"];
   const server = spawn("Xvfb", ["-displayfd", "1", "-auth", XAUTHORITY, ...screen], {
     stdio: ["ignore", "pipe", "ignore"],
+    // Out of Ctrl-C's reach: the app needs its display until it has closed.
+    detached: true,
   });
   try {
     // It prints the display's number once it is ready.

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { installCondaElectron } from "./conda-electron.ts";
-import { attempt, say } from "./run.ts";
+import { attempt, isRoot, say } from "./run.ts";
 import { installSystemPackages } from "./system-packages.ts";
 
 const PACKAGE_DIR = resolve("node_modules/electron");
@@ -24,6 +24,17 @@ export async function ensureElectron(): Promise<string> {
     await installSystemPackages(`Electron's libraries (${missing.join(", ")})`, LIBRARY_PACKAGES);
   }
   return executable();
+}
+
+export function electronFlags(): string[] {
+  const flags: string[] = [];
+  // Chromium refuses to start as root with its sandbox on.
+  if (isRoot) flags.push("--no-sandbox");
+  // The runtime from conda-forge lacks this library; it would print errors, then draw without it.
+  if (process.platform === "linux" && !existsSync(join(PACKAGE_DIR, "dist/libGLESv2.so"))) {
+    flags.push("--disable-gpu");
+  }
+  return flags;
 }
 
 function executable(): string {

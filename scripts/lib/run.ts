@@ -1,6 +1,7 @@
 import type { SpawnOptions } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { isatty } from "node:tty";
 import spawn from "cross-spawn";
 
 export type Command = [program: string, ...args: string[]];
@@ -32,8 +33,9 @@ export async function run(
   const child = spawn(program, args, { stdio: "inherit", cwd, env: { ...process.env, ...env } });
   let stoppedBy: NodeJS.Signals | undefined;
   const stop = (signal: NodeJS.Signals): void => {
-    // Ctrl-C comes from the terminal and from each parent. Many tools take a second one as "abort".
-    if (!stoppedBy) child.kill(signal);
+    // A terminal sends Ctrl-C to the child too, and Electron aborts at a second signal.
+    const fromTerminal = signal === "SIGINT" && isatty(0);
+    if (!stoppedBy && !fromTerminal) child.kill(signal);
     stoppedBy = signal;
   };
 

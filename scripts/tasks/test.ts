@@ -1,35 +1,34 @@
+import { globSync } from "node:fs";
 import { resolve } from "node:path";
+import { partition } from "es-toolkit";
 import { build } from "../lib/build.ts";
 import { withTestDisplay } from "../lib/display.ts";
 import { ensureElectron } from "../lib/electron.ts";
 import { loopbackOnly } from "../lib/offline.ts";
-import { type Command, Failure, run } from "../lib/run.ts";
+import { type Command, run } from "../lib/run.ts";
 
-export async function test(args: string[]): Promise<void> {
-  refuseFilters(args);
-  await runSuites([
-    ["vitest", "run", "--project", "unit", "--project", "cli"],
-    ["playwright", "test", "--project", "window"],
-  ]);
+export async function test(files: string[]): Promise<void> {
+  await runSuites(suitesFor(files, { vitest: ["unit", "cli"], playwright: "window" }));
 }
 
-export async function testReal(args: string[]): Promise<void> {
-  refuseFilters(args);
+export async function testReal(files: string[]): Promise<void> {
   await run([process.execPath, resolve("scripts/install.mjs")], { cwd: "e2e/real-clis" });
   const offline = await loopbackOnly();
-  await runSuites([
-    offline(["vitest", "run", "--project", "real"]),
-    offline(["playwright", "test", "--project", "real", "--pass-with-no-tests"]),
-  ]);
+  await runSuites(suitesFor(files, { vitest: ["real"], playwright: "real" }).map(offline));
 }
 
-function refuseFilters(args: string[]): void {
-  if (args.length > 0) {
-    throw new Failure(
-      "To run some tests only: npx vitest run FILE, or npx playwright test FILE",
-      2,
-    );
-  }
+/** All tests of these projects or, when files are named, each file with its own runner. */
+function suitesFor(files: string[], projects: { vitest: string[]; playwright: string }): Command[] {
+  const vitest: Command = ["vitest", "run", ...projects.vitest.map((name) => `--project=${name}`)];
+  const playwright: Command = ["playwright", "test", `--project=${projects.playwright}`];
+  const hasSpecs = globSync(`e2e/${projects.playwright}/**/*.spec.ts`).length > 0;
+  if (files.length === 0) return hasSpecs ? [vitest, playwright] : [vitest];
+
+  const [specs, tests] = partition(files, (file) => file.includes(".spec."));
+  const suites: Command[] = [];
+  if (tests.length > 0) suites.push([...vitest, ...tests]);
+  if (specs.length > 0) suites.push([...playwright, ...specs]);
+  return suites;
 }
 
 async function runSuites(suites: Command[]): Promise<void> {
