@@ -1,0 +1,92 @@
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "react-aria-components";
+import type { ActivityEntry } from "#shared/operations/activity.ts";
+import type { TraceLine } from "#shared/operations/launches.ts";
+import type { Catalog } from "#shared/quota/provider.ts";
+import { accountName, capitalise, formatPercent } from "#shared/quota/words.ts";
+import { formatDuration, formatInstant } from "#shared/time.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Bar } from "../ui/bar.tsx";
+import { toneOfPercent } from "../usage/levels.ts";
+import { EntryIcon } from "./entry-icon.tsx";
+import { clockTime, OUTCOME_LABELS } from "./words.ts";
+
+interface RowProps {
+  entry: ActivityEntry;
+  catalog: Catalog;
+}
+
+export function ActivityRow({ entry, catalog }: RowProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const { summary, outcome, at } = entry;
+
+  return (
+    <div>
+      <Button className="activity-row" aria-expanded={isOpen} onPress={() => setOpen(!isOpen)}>
+        <EntryIcon entry={entry} />
+        <span className={isOpen ? "grow" : "grow truncate"}>{summary}</span>
+        {outcome !== "done" && <span className="hint">{OUTCOME_LABELS[outcome]}</span>}
+        <time className="hint" dateTime={at}>
+          {clockTime(Date.parse(at))}
+        </time>
+        <ChevronRight />
+      </Button>
+      {isOpen && <Details entry={entry} catalog={catalog} />}
+    </div>
+  );
+}
+
+function Details({ entry, catalog }: RowProps): ReactNode {
+  const { at, accountId, origin, trace, kind } = entry;
+  const facts = [
+    formatInstant(Date.parse(at)),
+    accountId && accountName(catalog, accountId),
+    origin && `Origin: ${origin}`,
+  ];
+
+  return (
+    <div className="activity-details">
+      <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
+      {trace.length > 0 && (
+        <ol aria-label="Verdicts">
+          {trace.map((line, index) => (
+            <Verdict key={index} line={line} entry={entry} catalog={catalog} />
+          ))}
+        </ol>
+      )}
+      {trace.length === 0 && kind === "launch" && <p className="hint">No rule was asked.</p>}
+    </div>
+  );
+}
+
+function Verdict({ line, entry, catalog }: RowProps & { line: TraceLine }): ReactNode {
+  const { title, text, gauge, kind } = line;
+  return (
+    <li className="verdict">
+      <div className="grow">
+        <div className="row">
+          <strong className="truncate">{title}</strong>
+          {kind === "met" && <Badge tone="amber">Acted</Badge>}
+        </div>
+        <p className="hint">{capitalise(text)}</p>
+      </div>
+      {gauge && (
+        <div className="verdict-reading hint">
+          <div className="row">
+            <span className="grow truncate">
+              {accountName(catalog, gauge.accountId)}, {gauge.label}
+            </span>
+            <strong>{formatPercent(gauge.usedPercent)}</strong>
+          </div>
+          <Bar
+            label={gauge.label}
+            percent={gauge.usedPercent}
+            tone={toneOfPercent(gauge.usedPercent)}
+          />
+          <span>Read {formatDuration(Date.parse(entry.at) - Date.parse(gauge.readAt))} before</span>
+        </div>
+      )}
+    </li>
+  );
+}

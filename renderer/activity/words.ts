@@ -1,0 +1,33 @@
+import type { ActivityEntry } from "#shared/operations/activity.ts";
+import { formatInstant } from "#shared/time.ts";
+
+export const KIND_LABELS: Record<ActivityEntry["kind"], string> = {
+  launch: "Launches",
+  firing: "Rule firings",
+  alert: "Alerts",
+  move: "Moves",
+  change: "Settings changes",
+};
+
+export const OUTCOME_LABELS: Record<ActivityEntry["outcome"], string> = {
+  unchanged: "Unchanged",
+  changed: "Changed",
+  blocked: "Blocked",
+  done: "Done",
+  failed: "Failed",
+};
+
+/** "Today", "Yesterday", "Tue 29 Dec". */
+export function dayLabel(instant: number, now: number): string {
+  const day = new Date(instant).toDateString();
+  const date = new Date(now);
+  if (day === date.toDateString()) return "Today";
+
+  date.setDate(date.getDate() - 1);
+  return day === date.toDateString() ? "Yesterday" : formatInstant(instant).slice(0, -6);
+}
+
+/** "16:00". */
+export function clockTime(instant: number): string {
+  return formatInstant(instant).slice(-5);
+}

@@ -1,0 +1,105 @@
+import "./footer.css";
+import { groupBy } from "es-toolkit";
+import { Gauge, Pause, Route, Workflow } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "react-aria-components";
+import type { AccountUsage } from "#shared/operations/usage.ts";
+import { counted, formatPercent } from "#shared/quota/words.ts";
+import { useQuery } from "../data/use-query.ts";
+import { isActing } from "../rules/in-force.tsx";
+import { Dot } from "../ui/badge.tsx";
+import { Countdown } from "../ui/time.tsx";
+import { fullestOf, toneOfPercent } from "../usage/levels.ts";
+import { showOverlay } from "./navigation.ts";
+
+const showUsage = (): void => showOverlay({ kind: "usage" });
+
+export function Footer(): ReactNode {
+  const accounts = useQuery("usage_overview", {}).data?.accounts;
+  const rules = useQuery("quota_rules_list", {}).data?.rules;
+  const controls = useQuery("launch_controls", {}).data;
+  const acting = new Set(rules?.filter(isActing).map(({ condition }) => condition.provider));
+
+  return (
+    <footer className="footer">
+      <div className="footer-badges">
+        {Object.entries(groupBy(accounts ?? [], ({ provider }) => provider)).map(([id, own]) => (
+          <ProviderBadge key={id} provider={id} accounts={own} isRuleActing={acting.has(id)} />
+        ))}
+        {accounts?.length === 0 && (
+          <Button className="footer-item" onPress={showUsage}>
+            <Gauge /> No accounts yet
+          </Button>
+        )}
+      </div>
+      {controls?.override && (
+        <Button className="footer-item" data-tone="amber" data-filled onPress={showUsage}>
+          <Route />
+          <span>
+            Override on
+            {controls.override.until && (
+              <>
+                , <Countdown to={controls.override.until} /> left
+              </>
+            )}
+          </span>
+        </Button>
+      )}
+      {controls?.pausedUntil && (
+        <Button className="footer-item" data-tone="amber" data-filled onPress={showUsage}>
+          <Pause />
+          <span>
+            Rules paused, <Countdown to={controls.pausedUntil} /> left
+          </span>
+        </Button>
+      )}
+      {rules && (
+        <Button className="footer-item" onPress={() => showOverlay({ kind: "rules" })}>
+          <Workflow /> {rules.length === 0 ? "No rules" : counted(rules.length, "rule")}
+        </Button>
+      )}
+    </footer>
+  );
+}
+
+interface ProviderBadgeProps {
+  provider: string;
+  accounts: AccountUsage[];
+  isRuleActing: boolean;
+}
+
+function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps): ReactNode {
+  const gauge = fullestOf(accounts);
+  const isOld = gauge !== undefined && gauge.account.status !== "ok";
+  const isSignedOut = accounts.every(({ status }) => status === "signed-out");
+
+  return (
+    <Button
+      className="footer-item"
+      data-tone={gauge ? toneOfPercent(gauge.usedPercent) : "neutral"}
+      onPress={() => showOverlay({ kind: "usage", provider })}
+    >
+      <svg className="ring" viewBox="0 0 16 16" data-unknown={!gauge || isOld || undefined}>
+        <circle cx={8} cy={8} r={6} />
+        {gauge && (
+          <circle
+            cx={8}
+            cy={8}
+            r={6}
+            pathLength={100}
+            strokeDasharray={`${gauge.usedPercent} 200`}
+          />
+        )}
+      </svg>
+      {accounts[0]?.providerName}{" "}
+      {gauge && (
+        <strong title={`${gauge.account.label}: ${gauge.label}`}>
+          {formatPercent(gauge.usedPercent)}
+        </strong>
+      )}
+      {isOld && <span className="hint">stale</span>}
+      {!gauge && <span className="hint">{isSignedOut ? "signed out" : "no reading"}</span>}
+      {isRuleActing && <Dot tone="amber" label="A rule is acting" />}
+    </Button>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import type { ActionOf, LaunchAction } from "#shared/rules/rule.ts";
+import { SCOPE_LABELS } from "#shared/rules/vocabulary.ts";
+import { optionsOf, Select } from "../../ui/select.tsx";
+import { Checkbox } from "../../ui/toggles.tsx";
+import { ChangeFields } from "./change-fields.tsx";
+import type { Editing } from "./editing.ts";
+import { switchAction } from "./edits.ts";
+import { accountOptions, actionOptions } from "./options.ts";
+import { TriggerFields } from "./trigger-fields.tsx";
+
+const LAUNCH_MODELS = optionsOf({ pool: "Those of the reached gauge", all: "All models" });
+
+/** The action, and only the fields that it needs. */
+export function ActionFields({ editing }: { editing: Editing }): ReactNode {
+  const { draft, watched, setAction } = editing;
+  const { action } = draft;
+
+  return (
+    <>
+      <Select
+        label="Action"
+        options={actionOptions(watched)}
+        value={action.kind}
+        onChange={(kind) => setAction(switchAction(action, kind))}
+      />
+      {action.kind === "adjust-launch" && <ChangeFields editing={editing} action={action} />}
+      {action.kind === "run-trigger" && <TriggerFields action={action} onChange={setAction} />}
+      {"accountId" in action && <AccountField editing={editing} action={action} />}
+      {"scope" in action && <LaunchFields editing={editing} action={action} />}
+      {"allowPaid" in action && (
+        <Checkbox
+          label="Allow a target that bills by use (an API key or overage)"
+          isSelected={action.allowPaid}
+          onChange={(allowPaid) => setAction({ ...action, allowPaid })}
+        />
+      )}
+    </>
+  );
+}
+
+function AccountField(props: {
+  editing: Editing;
+  action: ActionOf<"reroute-account" | "switch-running">;
+}): ReactNode {
+  const { editing, action } = props;
+  return (
+    <Select
+      label="Account to use"
+      hint="Your provider's terms on using several accounts apply."
+      options={accountOptions(editing.watched, action.accountId, "The one with the most room")}
+      value={action.accountId}
+      onChange={(accountId) => editing.setAction({ ...action, accountId })}
+    />
+  );
+}
+
+function LaunchFields({ editing, action }: { editing: Editing; action: LaunchAction }): ReactNode {
+  return (
+    <div className="columns">
+      <Select
+        label="Which launches"
+        options={optionsOf(SCOPE_LABELS)}
+        value={action.scope}
+        onChange={(scope) => editing.setAction({ ...action, scope })}
+      />
+      {editing.watched.pools.length > 0 && (
+        <Select
+          label="Which models"
+          options={LAUNCH_MODELS}
+          value={action.launchModels}
+          onChange={(launchModels) => editing.setAction({ ...action, launchModels })}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import "./change-fields.css";
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { providerIn, type ProviderInfo } from "#shared/quota/provider.ts";
+import { modelMapByTier } from "#shared/rules/models.ts";
+import type { ActionOf, ModelRow } from "#shared/rules/rule.ts";
+import { optionsOf, Select } from "../../ui/select.tsx";
+import { Checkbox } from "../../ui/toggles.tsx";
+import type { Editing } from "./editing.ts";
+import { launchOn } from "./edits.ts";
+import { type ModelChoice, ModelFields } from "./model-fields.tsx";
+import { targetOptions } from "./options.ts";
+
+type Change = ActionOf<"adjust-launch">;
+
+const TARGET_MODEL = optionsOf({ same: "Same model for all", map: "By source model" });
+
+/** The fields of "Change provider, model or effort". */
+export function ChangeFields({ editing, action }: { editing: Editing; action: Change }): ReactNode {
+  const { providers, watched, warnings, setAction } = editing;
+  const target = providerIn(providers, action.provider ?? watched.id) ?? watched;
+  const crosses = target.id !== watched.id;
+  const noModel = crosses ? "Its default model" : "Same model";
+  const denyRules = warnings.find(({ kind }) => kind === "source-settings");
+
+  return (
+    <>
+      <div className="columns">
+        <Select
+          label="Launch on"
+          hint={crosses && "Different CLI: launches only"}
+          options={targetOptions(providers)}
+          value={target.id}
+          onChange={(id) =>
+            setAction(launchOn(action, watched, providerIn(providers, id) ?? target))
+          }
+        />
+        {watched.families.length > 0 && (
+          <Select
+            label="Target model"
+            options={TARGET_MODEL}
+            value={action.modelMap ? "map" : "same"}
+            onChange={(mode) =>
+              setAction({
+                ...action,
+                modelMap: mode === "map" ? modelMapByTier(watched, target) : null,
+              })
+            }
+          />
+        )}
+      </div>
+      {action.modelMap ? (
+        <ModelTable {...{ watched, target, action, noModel }} onChange={setAction} />
+      ) : (
+        <ModelFields
+          provider={target}
+          noModel={noModel}
+          value={action}
+          onChange={(choice) => setAction({ ...action, ...choice })}
+        />
+      )}
+      {crosses && (denyRules || action.acceptTargetSettings) && (
+        <Checkbox
+          label={`Launch under ${target.name}'s own settings, without ${watched.name}'s deny rules`}
+          isSelected={action.acceptTargetSettings}
+          onChange={(acceptTargetSettings) => setAction({ ...action, acceptTargetSettings })}
+        />
+      )}
+    </>
+  );
+}
+
+interface ModelTableProps {
+  watched: ProviderInfo;
+  target: ProviderInfo;
+  action: Change;
+  noModel: string;
+  onChange: (action: Change) => void;
+}
+
+function ModelTable({ watched, target, action, noModel, onChange }: ModelTableProps): ReactNode {
+  const rows = action.modelMap ?? [];
+
+  function setRow(source: string, { model, effort }: ModelChoice): void {
+    const changed: ModelRow = { source, targetModel: model, targetEffort: effort };
+    const index = rows.findIndex((row) => row.source === source);
+    onChange({ ...action, modelMap: index < 0 ? [...rows, changed] : rows.with(index, changed) });
+  }
+
+  return (
+    <fieldset className="model-table" aria-label="By source model">
+      {watched.families.map(({ id, label }) => {
+        const row = rows.find(({ source }) => source === id);
+        // A family with no row goes where the other models go.
+        const value = row ? { model: row.targetModel, effort: row.targetEffort } : action;
+        return (
+          <TableRow key={id} source={label}>
+            <ModelFields
+              provider={target}
+              row={label}
+              noModel={row && !row.targetEffort ? "Do not redirect" : noModel}
+              value={value}
+              onChange={(choice) =>
+                setRow(id, value.model && !choice.model ? { model: null, effort: null } : choice)
+              }
+            />
+          </TableRow>
+        );
+      })}
+      <TableRow source="Other models">
+        <ModelFields
+          provider={target}
+          row="other models"
+          noModel={noModel}
+          value={action}
+          onChange={(choice) => onChange({ ...action, ...choice })}
+        />
+      </TableRow>
+    </fieldset>
+  );
+}
+
+function TableRow({ source, children }: { source: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="model-row">
+      <span className="truncate">{source}</span>
+      <ArrowRight />
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import type { ProviderInfo } from "#shared/quota/provider.ts";
+import { fitEffort } from "#shared/rules/models.ts";
+import { TextField } from "../../ui/field.tsx";
+import { Select } from "../../ui/select.tsx";
+import { labelledOptions } from "./options.ts";
+
+export interface ModelChoice {
+  model: string | null;
+  effort: string | null;
+}
+
+interface ModelFieldsProps {
+  provider: ProviderInfo;
+  value: ModelChoice;
+  onChange: (value: ModelChoice) => void;
+  /** What choosing no model means here. */
+  noModel: string;
+  /** In a table, whose row this is. The labels are then only read out. */
+  row?: string;
+}
+
+/** A model that the installed CLI lists, and an effort that this model takes. */
+export function ModelFields({
+  provider,
+  value,
+  onChange,
+  noModel,
+  row,
+}: ModelFieldsProps): ReactNode {
+  const { model, effort } = value;
+  const efforts = provider.models.find(({ id }) => id === model)?.efforts ?? provider.efforts;
+  const labelled = (label: string): { label: string; hideLabel: boolean } => ({
+    label: row ? `${label} for ${row}` : label,
+    hideLabel: row !== undefined,
+  });
+  const setModel = (next: string | null): void =>
+    onChange({ model: next, effort: fitEffort(effort, provider, next) });
+
+  return (
+    <div className="columns">
+      {provider.models.length > 0 ? (
+        <Select
+          {...labelled("Model")}
+          options={labelledOptions(provider.models, model, {
+            none: noModel,
+            missing: `Not listed by ${provider.name}`,
+          })}
+          value={model}
+          onChange={setModel}
+        />
+      ) : (
+        <TextField
+          {...labelled("Model")}
+          placeholder={noModel}
+          value={model ?? ""}
+          onChange={(typed) => setModel(typed.trim() || null)}
+        />
+      )}
+      <Select
+        {...labelled("Effort")}
+        isDisabled={efforts.length === 0 && effort === null}
+        options={labelledOptions(
+          efforts.map((id) => ({ id, label: id })),
+          effort,
+          {
+            none: efforts.length > 0 ? "Effort as launched" : "Has no effort setting",
+            missing: "Not listed for this model",
+          },
+        )}
+        value={effort}
+        onChange={(next) => onChange({ model, effort: next })}
+      />
+    </div>
+  );
+}

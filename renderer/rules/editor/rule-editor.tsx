@@ -1,0 +1,102 @@
+import "./rule-editor.css";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { ProviderListing } from "#shared/operations/accounts.ts";
+import type { Rule } from "#shared/rules/rule.ts";
+import { ruleTitle } from "#shared/rules/sentence.ts";
+import type { Draft } from "#shared/rules/templates.ts";
+import { guardNavigation } from "../../app/navigation.ts";
+import { Button } from "../../ui/button.tsx";
+import { Confirm } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/field.tsx";
+import { Callout } from "../../ui/states.tsx";
+import { Diagram } from "./diagram.tsx";
+import { RuleProof } from "./rule-proof.tsx";
+import { useRuleEditor } from "./use-rule-editor.ts";
+
+interface RuleEditorProps {
+  start: Rule | Draft;
+  providers: readonly ProviderListing[];
+  onLeave: () => void;
+}
+
+export default function RuleEditor({ start, providers, onLeave }: RuleEditorProps): ReactNode {
+  const { editing, preview, isChanged, isSaving, failure, save } = useRuleEditor(start, providers);
+  const { draft, setDraft } = editing;
+  const lacking = preview?.problems.map(({ field }) => field) ?? [];
+  const [leaving, setLeaving] = useState<{ proceed: () => void } | null>(null);
+  const isSaved = useRef(false);
+
+  useEffect(() => {
+    if (!isChanged) return undefined;
+    return guardNavigation((proceed) => (isSaved.current ? proceed() : setLeaving({ proceed })));
+  }, [isChanged]);
+
+  async function saveAndLeave(overwrite: boolean): Promise<void> {
+    isSaved.current = await save({ overwrite });
+    if (isSaved.current) onLeave();
+  }
+
+  return (
+    <>
+      <div className="editor">
+        <Diagram
+          editing={editing}
+          lacking={lacking}
+          isFiring={preview?.status?.state === "firing"}
+        />
+        <RuleProof editing={editing} preview={preview} />
+      </div>
+      {failure && (
+        <div className="editor-failure">
+          <Callout
+            tone="red"
+            action={
+              failure.code === "conflict" && (
+                <Button size="small" onPress={() => void saveAndLeave(true)}>
+                  Save mine anyway
+                </Button>
+              )
+            }
+          >
+            {failure.message}
+          </Callout>
+        </div>
+      )}
+      <form
+        className="dialog-actions editor-actions"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void saveAndLeave(false);
+        }}
+      >
+        <TextField
+          label="Name (optional)"
+          placeholder={ruleTitle({ ...draft, name: "" }, providers)}
+          maxLength={200}
+          value={draft.name}
+          onChange={(name) => setDraft({ ...draft, name })}
+        />
+        <Button onPress={onLeave}>Cancel</Button>
+        <Button
+          type="submit"
+          variant="primary"
+          isPending={isSaving}
+          isDisabled={lacking.length > 0}
+        >
+          Save rule
+        </Button>
+      </form>
+      {leaving && (
+        <Confirm
+          title="Discard your changes?"
+          cancelLabel="Keep editing"
+          confirmLabel="Discard"
+          onCancel={() => setLeaving(null)}
+          onConfirm={leaving.proceed}
+        >
+          This rule has changes that are not saved.
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import "./rule-proof.css";
+import type { ReactNode } from "react";
+import type { Problem } from "#shared/operations/errors.ts";
+import { capitalise } from "#shared/quota/words.ts";
+import { ruleSentence } from "#shared/rules/sentence.ts";
+import type { Draft } from "#shared/rules/templates.ts";
+import { useQuery } from "../../data/use-query.ts";
+import { Card } from "../../ui/card.tsx";
+import { Chart } from "../../ui/chart.tsx";
+import { Callout } from "../../ui/states.tsx";
+import { toChartPoints } from "../../usage/gauge-chart.tsx";
+import { RuleStatus } from "../rule-status.tsx";
+import type { RuleEditorState } from "./use-rule-editor.ts";
+
+/** The rule as a sentence, what it would do now, and what it would have done last week. */
+export function RuleProof({
+  editing,
+  preview,
+}: Pick<RuleEditorState, "editing" | "preview">): ReactNode {
+  const { draft, providers, warnings } = editing;
+  const [problem] = preview?.problems ?? [];
+
+  return (
+    <div className="proof">
+      <p className="proof-sentence">{ruleSentence(draft, providers)}</p>
+      <output className="row proof-now">
+        <strong>Right now:</strong>{" "}
+        {problem && (
+          <span className="toned" data-tone="amber">
+            {lackWords(problem)}
+          </span>
+        )}
+        {!problem && preview?.status && (
+          <>
+            <RuleStatus status={preview.status} />
+            <span className="hint truncate">{preview.status.detail}</span>
+          </>
+        )}
+      </output>
+      {warnings.map(({ message }) => (
+        <Callout key={message} tone="amber">
+          {message}
+        </Callout>
+      ))}
+      <Replay draft={draft} isComplete={!problem} />
+    </div>
+  );
+}
+
+function lackWords({ field, message }: Problem): string {
+  if (field === "action.projectId" || field === "action.triggerId") return "Choose a trigger";
+  const needsSubject = /^(is|must) /.test(message);
+  if (!needsSubject) return capitalise(message);
+  return `${field === "action.accountId" ? "The account to use" : field} ${message}`;
+}
+
+function Replay({ draft, isComplete }: { draft: Draft; isComplete: boolean }): ReactNode {
+  const { data, error } = useQuery("quota_rule_replay", { rule: { ...draft, name: "" } });
+  const replay = isComplete && !error ? data : undefined;
+  const hasHistory = replay?.points.some(({ usedPercent }) => usedPercent !== null);
+
+  return (
+    <Card label="Last seven days">
+      <div className="row">
+        <strong className="grow">{replay?.text ?? "Replay"}</strong>
+        <span className="hint">Last seven days</span>
+      </div>
+      {replay && hasHistory ? (
+        <Chart
+          label={replay.text}
+          height={72}
+          from={Date.parse(replay.from)}
+          to={Date.parse(replay.to)}
+          points={toChartPoints(replay.points)}
+          spans={replay.spans.map(({ from, to }) => ({
+            from: Date.parse(from),
+            to: Date.parse(to),
+          }))}
+          thresholds={[draft.condition.percent]}
+          captions={["7 days ago", "Now"]}
+        />
+      ) : (
+        <p className="proof-no-chart hint">
+          {isComplete
+            ? (error?.message ??
+              "Readings gather here, so you can see when a rule would have acted.")
+            : "Complete the rule to see when it would have acted."}
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,57 @@
+import { isEqual } from "es-toolkit";
+import { useState } from "react";
+import type { ProviderListing } from "#shared/operations/accounts.ts";
+import type { Failure } from "#shared/operations/errors.ts";
+import type { Rule } from "#shared/rules/rule.ts";
+import type { Draft } from "#shared/rules/templates.ts";
+import { useAction } from "../../data/act.ts";
+import type { Output } from "../../data/transport.ts";
+import { useQuery } from "../../data/use-query.ts";
+import type { Editing } from "./editing.ts";
+
+export interface RuleEditorState {
+  editing: Editing;
+  preview: Output<"quota_rule_preview"> | undefined;
+  isChanged: boolean;
+  isSaving: boolean;
+  /** A "conflict" means that the rule changed elsewhere since the edit began. */
+  failure: Failure | undefined;
+  /** Resolves to whether it was stored. */
+  save: (options?: { overwrite: boolean }) => Promise<boolean>;
+}
+
+/** An edit in progress. It is a copy, so nothing that changes in the store disturbs it. */
+export function useRuleEditor(
+  start: Rule | Draft,
+  providers: readonly ProviderListing[],
+): RuleEditorState {
+  const [original] = useState(start);
+  const [draft, setDraft] = useState<Draft>(start);
+  const put = useAction("quota_rules_put");
+  // The name has no say in what a rule does, so typing it asks nothing.
+  const preview = useQuery("quota_rule_preview", { rule: { ...draft, name: "" } }).data;
+
+  const watched = providers.find(({ id }) => id === draft.condition.provider) ?? providers[0];
+  if (!watched) throw new Error("There is no provider to watch.");
+
+  return {
+    editing: {
+      draft,
+      providers,
+      watched,
+      warnings: preview?.warnings ?? [],
+      setDraft,
+      setCondition: (change) =>
+        setDraft((last) => ({ ...last, condition: { ...last.condition, ...change } })),
+      setAction: (action) => setDraft((last) => ({ ...last, action })),
+    },
+    preview,
+    isChanged: !isEqual(draft, original),
+    isSaving: put.isPending,
+    failure: put.error,
+    async save(options) {
+      const basedOn = "id" in original && !options?.overwrite ? original : undefined;
+      return (await put.run({ rule: draft, basedOn })) !== undefined;
+    },
+  };
+}

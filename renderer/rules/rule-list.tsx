@@ -1,0 +1,50 @@
+import "./rule-list.css";
+import { isEqual } from "es-toolkit";
+import { memo, type ReactNode, useDeferredValue } from "react";
+import { DropIndicator, GridList, GridListItem, useDragAndDrop } from "react-aria-components";
+import type { RuleListing } from "#shared/operations/rules.ts";
+import type { Catalog } from "#shared/quota/provider.ts";
+import type { Rule } from "#shared/rules/rule.ts";
+import { act } from "../data/act.ts";
+import { positionAfterDrop } from "./drop-position.ts";
+import { RuleRow } from "./rule-row.tsx";
+
+const FIRST_SCREEN = 6;
+
+/** Every read brings new objects, of which few differ. */
+const Row = memo(RuleRow, isEqual);
+
+interface RuleListProps {
+  rules: readonly RuleListing[];
+  catalog: Catalog;
+  onEdit: (rule: Rule) => void;
+}
+
+export function RuleList({ rules, catalog, onEdit }: RuleListProps): ReactNode {
+  const shown = useDeferredValue(Infinity, FIRST_SCREEN);
+  const isOrdered = rules.length > 1;
+  const titleOf = (id: unknown): string => rules.find((rule) => rule.id === id)?.title ?? "";
+
+  const { dragAndDropHooks } = useDragAndDrop({
+    isDisabled: !isOrdered,
+    getItems: (ids) => [...ids].map((id) => ({ "text/plain": titleOf(id) })),
+    renderDragPreview: ([item]) => <div className="rule-in-hand">{item?.["text/plain"]}</div>,
+    renderDropIndicator: (target) => <DropIndicator target={target} className="rule-drop" />,
+    onReorder({ keys: [moved], target }) {
+      const ruleId = String(moved);
+      const ids = rules.map(({ id }) => id);
+      const position = positionAfterDrop(ids, ruleId, String(target.key), target.dropPosition);
+      void act("quota_rules_save", { ruleId, position });
+    },
+  });
+
+  return (
+    <GridList className="rule-list" aria-label="Rules" dragAndDropHooks={dragAndDropHooks}>
+      {rules.slice(0, shown).map((rule) => (
+        <GridListItem key={rule.id} id={rule.id} textValue={rule.title} className="rule">
+          <Row rule={rule} catalog={catalog} isOrdered={isOrdered} onEdit={onEdit} />
+        </GridListItem>
+      ))}
+    </GridList>
+  );
+}

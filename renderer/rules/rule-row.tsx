@@ -1,0 +1,113 @@
+import { pick } from "es-toolkit";
+import { GripVertical, Pencil, Trash2, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "react-aria-components";
+import type { RuleListing } from "#shared/operations/rules.ts";
+import type { Catalog } from "#shared/quota/provider.ts";
+import type { Rule } from "#shared/rules/rule.ts";
+import { act } from "../data/act.ts";
+import { IconTile, Monogram } from "../ui/badge.tsx";
+import { IconButton } from "../ui/button.tsx";
+import { toast } from "../ui/toast.tsx";
+import { Switch } from "../ui/toggles.tsx";
+import {
+  ACTION_ICONS,
+  arrowWords,
+  type BoxWords,
+  nearResetWords,
+  thenWords,
+  watchWords,
+} from "./diagram-words.ts";
+import { RuleStatus } from "./rule-status.tsx";
+
+interface RuleRowProps {
+  rule: RuleListing;
+  catalog: Catalog;
+  /** Whether there are other rules to rank it against. */
+  isOrdered: boolean;
+  onEdit: (rule: Rule) => void;
+}
+
+export function storedPartOf(rule: RuleListing): Rule {
+  return pick(rule, ["id", "name", "enabled", "condition", "action"]);
+}
+
+async function deleteWithUndo({ id, title }: RuleListing): Promise<void> {
+  const gone = await act("quota_rules_delete", { ruleId: id });
+  if (!gone) return;
+
+  const run = (): void =>
+    void act("quota_rules_put", { rule: gone.deleted, position: gone.position });
+  toast(`Deleted “${title}”`, { action: { label: "Undo", run } });
+}
+
+export function RuleRow({ rule, catalog, isOrdered, onEdit }: RuleRowProps): ReactNode {
+  const { id, title, position, enabled, status, warnings } = rule;
+
+  return (
+    <div className="rule-body" data-state={status.state}>
+      <div className="row">
+        <Button slot="drag" className="rule-grip">
+          <GripVertical />
+        </Button>
+        <span className="row grow">
+          <strong className="truncate" title={title}>
+            {title}
+          </strong>
+          {isOrdered && <span className="hint rule-priority">Priority {position}</span>}
+        </span>
+        <RuleStatus status={status} />
+        <Switch
+          label={`Enable ${title}`}
+          isSelected={enabled}
+          onChange={(on) => void act("quota_rules_save", { ruleId: id, enabled: on })}
+        />
+        <span className="rule-tools">
+          <IconButton icon={Pencil} label="Edit" onPress={() => onEdit(storedPartOf(rule))} />
+          <IconButton icon={Trash2} label="Delete" onPress={() => void deleteWithUndo(rule)} />
+        </span>
+      </div>
+      <SmallDiagram rule={rule} catalog={catalog} />
+      {warnings.map(({ message }) => (
+        <p key={message} className="rule-warning toned" data-tone="amber">
+          <TriangleAlert /> {message}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function SmallDiagram({ rule, catalog }: Pick<RuleRowProps, "rule" | "catalog">): ReactNode {
+  const { condition, action, sentence } = rule;
+  const watch = watchWords(condition, catalog);
+  const arrow = [
+    arrowWords(condition),
+    condition.withinMinutesOfReset && nearResetWords(condition.withinMinutesOfReset),
+    condition.second && `and ${arrowWords(condition.second)}`,
+  ];
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- it is drawn, not loaded
+    <div className="small-diagram" role="img" aria-label={sentence} title={sentence}>
+      <SmallBox words={watch} icon={<Monogram name={watch.title} />} />
+      <span className="small-arrow">
+        <span className="truncate">{arrow.filter(Boolean).join(" ")}</span>
+      </span>
+      <SmallBox
+        words={thenWords(rule, catalog)}
+        icon={<IconTile icon={ACTION_ICONS[action.kind]} />}
+      />
+    </div>
+  );
+}
+
+function SmallBox({ words, icon }: { words: BoxWords; icon: ReactNode }): ReactNode {
+  return (
+    <span className="small-box">
+      {icon}
+      <span className="truncate hint">
+        <span className="small-box-title">{words.title}</span> {words.details.join(" · ")}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,84 @@
+import { ArrowLeft, Plus, Workflow } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useDeferredValue } from "react";
+import type { Rule } from "#shared/rules/rule.ts";
+import type { Draft } from "#shared/rules/templates.ts";
+import { closeOverlay, showOverlay } from "../app/navigation.ts";
+import { useQuery } from "../data/use-query.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Section } from "../ui/card.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Boundary, Empty, Loaded, Loading } from "../ui/states.tsx";
+import { blankDraft } from "./editor/edits.ts";
+import { InForce } from "./in-force.tsx";
+import { RuleList } from "./rule-list.tsx";
+import { TemplateCards } from "./template-cards.tsx";
+
+const RuleEditor = lazy(() => import("./editor/rule-editor.tsx"));
+
+type Edit = Rule | Draft | "blank";
+
+const showList = (): void => showOverlay({ kind: "rules" });
+const showEditor = (edit: Edit): void => showOverlay({ kind: "rules", edit });
+
+export function RulesWindow(props: { edit: Edit | undefined; visit: number }): ReactNode {
+  // The list stays while the editor's code loads.
+  const { edit, visit } = useDeferredValue(props);
+  const query = useQuery("quota_rules_list", {});
+
+  return (
+    <Suspense fallback={<Loading />}>
+      <Dialog
+        title={titleOf(edit)}
+        size="large"
+        onClose={closeOverlay}
+        lead={edit && <IconButton icon={ArrowLeft} label="Back to the rules" onPress={showList} />}
+        tools={
+          !edit && (
+            <Button variant="primary" icon={Plus} onPress={() => showEditor("blank")}>
+              New rule
+            </Button>
+          )
+        }
+      >
+        <Boundary>
+          <Loaded query={query}>
+            {({ rules, providers }) =>
+              edit ? (
+                <RuleEditor
+                  key={visit}
+                  start={edit === "blank" ? blankDraft(providers) : edit}
+                  providers={providers}
+                  onLeave={showList}
+                />
+              ) : (
+                <div className="rules-home">
+                  <TemplateCards catalog={providers} onChoose={showEditor} />
+                  {rules.length === 0 ? (
+                    <Empty icon={Workflow} title="No rules yet">
+                      A rule watches a gauge and acts by itself: it blocks a launch, or sends it to
+                      another account, model or provider.
+                    </Empty>
+                  ) : (
+                    <Section
+                      title="Your rules"
+                      level={3}
+                      detail={rules.length > 1 && "The first that applies to a launch wins."}
+                      tools={<InForce rules={rules} />}
+                    >
+                      <RuleList rules={rules} catalog={providers} onEdit={showEditor} />
+                    </Section>
+                  )}
+                </div>
+              )
+            }
+          </Loaded>
+        </Boundary>
+      </Dialog>
+    </Suspense>
+  );
+}
+
+function titleOf(edit: Edit | undefined): string {
+  if (!edit) return "Quota rules";
+  return edit !== "blank" && "id" in edit ? "Edit rule" : "New rule";
+}

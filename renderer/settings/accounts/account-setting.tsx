@@ -1,0 +1,101 @@
+import { Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { AccountListing } from "#shared/operations/accounts.ts";
+import type { Catalog } from "#shared/quota/provider.ts";
+import { capitalise, counted, providerName } from "#shared/quota/words.ts";
+import { act, useAction } from "../../data/act.ts";
+import { Monogram } from "../../ui/badge.tsx";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { Confirm, Dialog } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/field.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { StatusBadge } from "../../usage/status-badge.tsx";
+import { Setting } from "../setting.tsx";
+import { startSignIn } from "./signing-in.ts";
+
+export function AccountSetting(props: { account: AccountListing; providers: Catalog }): ReactNode {
+  const { account } = props;
+  const [dialog, setDialog] = useState<"rename" | "remove" | null>(null);
+  const provider = providerName(props.providers, account.provider);
+  const close = (): void => setDialog(null);
+
+  async function remove(): Promise<void> {
+    close();
+    const removed = await act("accounts_remove", { accountId: account.id });
+    if (!removed) return;
+
+    const naming = removed.rulesNamingIt.length;
+    const note = naming > 0 ? ` It is still named in ${counted(naming, "rule")}.` : "";
+    toast(`Removed ${account.label}.${note}`);
+  }
+
+  return (
+    <Setting
+      title={account.label}
+      detail={[provider, account.plan && capitalise(account.plan), account.email]
+        .filter(Boolean)
+        .join(" · ")}
+      keywords={`${account.id} sign in rename remove`}
+      lead={<Monogram name={provider} />}
+      badge={<StatusBadge status={account.status} />}
+    >
+      {account.status !== "ok" && (
+        <Button size="small" onPress={() => startSignIn(account)}>
+          Sign in
+        </Button>
+      )}
+      {!account.isDefault && (
+        <IconButton icon={Trash2} label="Remove" onPress={() => setDialog("remove")} />
+      )}
+      <IconButton icon={Pencil} label="Rename" onPress={() => setDialog("rename")} />
+      {dialog === "rename" && <RenameDialog account={account} onClose={close} />}
+      {dialog === "remove" && (
+        <Confirm
+          title={`Remove ${account.label}?`}
+          confirmLabel="Remove"
+          onCancel={close}
+          onConfirm={() => void remove()}
+        >
+          <p>Spillway stops watching it. Its sign-in and conversations stay in its folder:</p>
+          <code>{account.directory}</code>
+        </Confirm>
+      )}
+    </Setting>
+  );
+}
+
+function RenameDialog(props: { account: AccountListing; onClose: () => void }): ReactNode {
+  const { account, onClose } = props;
+  const [label, setLabel] = useState(account.label);
+  const rename = useAction("accounts_rename");
+
+  async function submit(): Promise<void> {
+    if (await rename.run({ accountId: account.id, label })) onClose();
+  }
+
+  return (
+    <Dialog
+      title="Rename account"
+      onClose={onClose}
+      onSubmit={() => void submit()}
+      actions={
+        <>
+          <Button onPress={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" isDisabled={!label.trim()}>
+            Rename
+          </Button>
+        </>
+      }
+    >
+      <TextField
+        label="Name"
+        takesFocus
+        maxLength={60}
+        value={label}
+        onChange={setLabel}
+        hint={`Its id stays ${account.id}, so rules and scripts keep working.`}
+        error={rename.error?.message}
+      />
+    </Dialog>
+  );
+}

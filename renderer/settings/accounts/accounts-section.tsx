@@ -1,0 +1,141 @@
+import { Plus, Repeat, Workflow } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { AccountListing, ProviderListing } from "#shared/operations/accounts.ts";
+import type { RuleListing } from "#shared/operations/rules.ts";
+import { counted } from "#shared/quota/words.ts";
+import { anyGaugeReaches, BLANK_ACTIONS } from "#shared/rules/templates.ts";
+import { showOverlay } from "../../app/navigation.ts";
+import { act } from "../../data/act.ts";
+import { useQuery } from "../../data/use-query.ts";
+import { InForce } from "../../rules/in-force.tsx";
+import { IconTile, Monogram } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { Switch } from "../../ui/toggles.tsx";
+import { Setting, SettingGroup } from "../setting.tsx";
+import { AccountSetting } from "./account-setting.tsx";
+import { AddAccountDialog } from "./add-account-dialog.tsx";
+
+export function AccountsSection(): ReactNode {
+  const accounts = useQuery("accounts_list", {});
+  return (
+    <Loaded query={useQuery("quota_rules_list", {})}>
+      {({ providers, rules }) => (
+        <>
+          <SettingGroup title="Providers" detail="One that is off is not read or sent launches.">
+            {providers.map((provider) => (
+              <ProviderSetting key={provider.id} provider={provider} />
+            ))}
+          </SettingGroup>
+          <SettingGroup
+            title="Multiple Accounts"
+            detail="An account is a folder that its CLI owns. Spillway never copies a sign-in."
+          >
+            <Loaded query={accounts}>
+              {(data) => <Accounts accounts={data.accounts} providers={providers} />}
+            </Loaded>
+            {providers.filter(canKeepWorking).map((provider) => (
+              <KeepWorking key={provider.id} provider={provider} rules={rules} />
+            ))}
+            <Setting
+              title="Quota rules"
+              detail="Block, redirect or change launches as a gauge fills."
+              keywords="switch automatic overflow limit threshold"
+              lead={<IconTile icon={Workflow} />}
+              badge={<InForce rules={rules} />}
+            >
+              <Button size="small" onPress={() => showOverlay({ kind: "rules" })}>
+                Manage rules
+              </Button>
+            </Setting>
+          </SettingGroup>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function ProviderSetting({ provider }: { provider: ProviderListing }): ReactNode {
+  const { id, name, command, installed, enabled, accounts } = provider;
+  const state = installed
+    ? `Installed, ${counted(accounts.length, "account")}`
+    : `Not installed: no “${command}” command was found`;
+
+  return (
+    <Setting title={name} detail={enabled ? state : "Off"} lead={<Monogram name={name} />}>
+      <Switch
+        label={`Use ${name}`}
+        isSelected={enabled}
+        onChange={(on) => void act("providers_switch", { provider: id, enabled: on })}
+      />
+    </Setting>
+  );
+}
+
+function Accounts(props: { accounts: AccountListing[]; providers: ProviderListing[] }): ReactNode {
+  const { accounts, providers } = props;
+  const [isAdding, setAdding] = useState(false);
+
+  return (
+    <>
+      {accounts.map((account) => (
+        <AccountSetting key={account.id} account={account} providers={providers} />
+      ))}
+      <Setting
+        title="Another account"
+        detail="Sign in through its CLI, or use a folder that you already have."
+        keywords="add new login"
+        lead={<IconTile icon={Plus} />}
+      >
+        <Button size="small" onPress={() => setAdding(true)}>
+          Add account
+        </Button>
+      </Setting>
+      {isAdding && <AddAccountDialog providers={providers} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+function canKeepWorking({ enabled, canMoveRunning, accounts }: ProviderListing): boolean {
+  return enabled && canMoveRunning && accounts.length > 1;
+}
+
+/** Offers two ordinary rules, until the provider has them. */
+function KeepWorking(props: { provider: ProviderListing; rules: RuleListing[] }): ReactNode {
+  const { id, name, windows } = props.provider;
+  const moves = props.rules.filter(
+    ({ condition, action }) => condition.provider === id && action.kind === "switch-running",
+  );
+  const missing = (["session", "weekly"] as const).filter(
+    (window) =>
+      windows.includes(window) &&
+      !moves.some(({ condition }) => condition.window === window || condition.window === "any"),
+  );
+  if (missing.length === 0) return null;
+
+  async function add(): Promise<void> {
+    for (const window of missing) {
+      const rule = {
+        name: `Keep ${name} working (${window})`,
+        condition: { ...anyGaugeReaches(id, 99), window },
+        action: BLANK_ACTIONS["switch-running"],
+      };
+      if (!(await act("quota_rules_put", { rule }))) return;
+    }
+    toast(`Added ${counted(missing.length, "rule")}`);
+  }
+
+  return (
+    <Setting
+      title="Keep working when an account runs out"
+      detail={`At 99%, move running ${name} agents to another account. Your provider's terms apply.`}
+      keywords="switch"
+      lead={<IconTile icon={Repeat} />}
+    >
+      <Button size="small" aria-label={`Add rules for ${name}`} onPress={() => void add()}>
+        Add rules
+      </Button>
+    </Setting>
+  );
+}

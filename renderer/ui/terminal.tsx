@@ -1,0 +1,48 @@
+import "@xterm/xterm/css/xterm.css";
+import "./terminal.css";
+import { FitAddon } from "@xterm/addon-fit";
+import { Terminal } from "@xterm/xterm";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+
+interface TerminalViewProps {
+  /** Wires a new terminal, already sized, to its process. Returns what undoes that. */
+  attach: (terminal: Terminal) => () => void;
+}
+
+/** A terminal that fills its parent. It is dark in both themes, as agents' colours expect. */
+export function TerminalView({ attach }: TerminalViewProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const onOpen = useEffectEvent(attach);
+
+  useEffect(() => {
+    if (!host.current) return undefined;
+
+    const style = getComputedStyle(host.current);
+    const terminal = new Terminal({
+      fontFamily: style.fontFamily,
+      fontSize: 12,
+      lineHeight: 1.25,
+      minimumContrastRatio: 4.5,
+      theme: { background: style.backgroundColor, foreground: style.color },
+    });
+    const fit = new FitAddon();
+    terminal.loadAddon(fit);
+    terminal.open(host.current);
+    fit.fit();
+
+    const observer = new ResizeObserver(() => fit.fit());
+    observer.observe(host.current);
+    const detach = onOpen(terminal);
+    return () => {
+      detach();
+      observer.disconnect();
+      terminal.dispose();
+    };
+  }, []);
+
+  return (
+    <div className="terminal-frame">
+      <div ref={host} />
+    </div>
+  );
+}

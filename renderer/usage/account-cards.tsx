@@ -1,0 +1,160 @@
+import "./account-cards.css";
+import { ChevronDown, ChevronUp, Coins, RefreshCw } from "lucide-react";
+import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "react";
+import { Button as Pressable } from "react-aria-components";
+import type { AccountUsage } from "#shared/operations/usage.ts";
+import { fullest } from "#shared/quota/gauge.ts";
+import { capitalise, formatPercent } from "#shared/quota/words.ts";
+import { act } from "../data/act.ts";
+import { Monogram } from "../ui/badge.tsx";
+import { Bar } from "../ui/bar.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Callout } from "../ui/states.tsx";
+import { Ago, Countdown } from "../ui/time.tsx";
+import { GaugeRow } from "./gauge-row.tsx";
+import { isHealthy } from "./levels.ts";
+import { StatusBadge } from "./status-badge.tsx";
+
+const FOLD_ABOVE = 4;
+const FIRST_SCREEN = 6;
+
+interface AccountCardsProps {
+  accounts: readonly AccountUsage[];
+  /** A provider whose first account is brought into view. */
+  scrollTo?: string | undefined;
+  /** Without it, no sign-in is offered. */
+  onSignIn?: (account: AccountUsage) => void;
+}
+
+export function AccountCards({ accounts, scrollTo, onSignIn }: AccountCardsProps): ReactNode {
+  const target = accounts.findIndex(({ provider }) => provider === scrollTo);
+  const shown = useDeferredValue(Infinity, Math.max(target, 0) + FIRST_SCREEN);
+
+  return (
+    <>
+      {accounts.slice(0, shown).map((account, index) => (
+        <AccountCard
+          key={account.id}
+          account={account}
+          mayFold={accounts.length > FOLD_ABOVE && isHealthy(account)}
+          isTarget={index === target}
+          onSignIn={onSignIn}
+        />
+      ))}
+      <p className="gauge-legend hint">
+        <span className="bar-tick" /> Even pace
+        <span className="bar-marker" /> A rule's threshold
+      </p>
+    </>
+  );
+}
+
+interface AccountCardProps extends Pick<AccountCardsProps, "onSignIn"> {
+  account: AccountUsage;
+  mayFold: boolean;
+  isTarget: boolean;
+}
+
+function AccountCard({ account, mayFold, isTarget, onSignIn }: AccountCardProps): ReactNode {
+  const [isUnfolded, setUnfolded] = useState(false);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isTarget) card.current?.scrollIntoView({ block: "nearest" });
+  }, [isTarget]);
+
+  const name = `${account.providerName} ${account.label}`;
+  const gauge = fullest(account.gauges);
+  if (mayFold && !isUnfolded && gauge) {
+    return (
+      <article ref={card} className="account" data-folded aria-label={name}>
+        <Pressable className="account-head" aria-expanded={false} onPress={() => setUnfolded(true)}>
+          <AccountName account={account} />
+          <span className="hint">{gauge.label}</span>
+          <Bar label={gauge.label} percent={gauge.usedPercent} />
+          <span className="gauge-figure">{formatPercent(gauge.usedPercent)} used</span>
+          <ChevronDown />
+        </Pressable>
+      </article>
+    );
+  }
+
+  return (
+    <article ref={card} className="account" aria-label={name}>
+      <div className="account-head">
+        <AccountName account={account} />
+        <StatusBadge status={account.status} />
+        {account.readAt && (
+          <span className="hint">
+            Read <Ago at={account.readAt} />
+          </span>
+        )}
+        <IconButton
+          icon={RefreshCw}
+          label="Refresh"
+          isPending={account.scanning}
+          onPress={() => void act("usage_refresh", { accountId: account.id })}
+        />
+        {mayFold && <IconButton icon={ChevronUp} label="Fold" onPress={() => setUnfolded(false)} />}
+      </div>
+      {account.gauges.map((each) => (
+        <GaugeRow key={each.label} account={account} gauge={each} />
+      ))}
+      <Notes account={account} onSignIn={onSignIn} />
+    </article>
+  );
+}
+
+function AccountName({ account }: { account: AccountUsage }): ReactNode {
+  const { providerName, label, plan, email } = account;
+  return (
+    <span className="row grow" title={[label, email].filter(Boolean).join("\n")}>
+      <Monogram name={providerName} />
+      <strong>{providerName}</strong>
+      <span className="truncate soft">{label}</span>
+      {plan && <span className="account-plan">{capitalise(plan)}</span>}
+    </span>
+  );
+}
+
+function Notes({ account, onSignIn }: Pick<AccountCardProps, "account" | "onSignIn">): ReactNode {
+  const { failure, refusal, overage, backOffUntil, gauges, status, readAt } = account;
+
+  return (
+    <div className="account-notes">
+      {refusal && <Callout tone="red">{refusal}</Callout>}
+      {failure && (
+        <Callout
+          action={
+            status === "signed-out" &&
+            onSignIn && (
+              <Button size="small" onPress={() => onSignIn(account)}>
+                Sign in
+              </Button>
+            )
+          }
+        >
+          {failure.message}
+          {gauges.length > 0 && " The last reading holds until its reset."}
+          {backOffUntil && (
+            <>
+              {" "}
+              Next try in <Countdown to={backOffUntil} />.
+            </>
+          )}
+        </Callout>
+      )}
+      {!failure && gauges.length === 0 && (
+        <p className="hint">
+          {readAt ? "No window is open. Gauges show with the next reading." : "Reading its gauges…"}
+        </p>
+      )}
+      {overage && (
+        <p className="row hint">
+          <Coins />
+          <span className="grow">Paid overage is on</span>
+          <span className="soft">{capitalise(overage.text)}</span>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { uniqBy } from "es-toolkit";
+import { type ReactNode, useState } from "react";
+import { Button } from "react-aria-components";
+import type { AccountUsage, GaugeUsage } from "#shared/operations/usage.ts";
+import { formatPercent } from "#shared/quota/words.ts";
+import { Bar, type Mark } from "../ui/bar.tsx";
+import { Countdown } from "../ui/time.tsx";
+import { GaugeChart } from "./gauge-chart.tsx";
+import { toneOfGauge } from "./levels.ts";
+
+export function GaugeRow(props: { account: AccountUsage; gauge: GaugeUsage }): ReactNode {
+  const { account, gauge } = props;
+  const { label, usedPercent, resetsAt, forecast } = gauge;
+  const [isOpen, setOpen] = useState(false);
+  const hasStarted = usedPercent > 0 || resetsAt !== null;
+  const isHeld = account.status !== "ok";
+  const tone = toneOfGauge(gauge);
+
+  return (
+    <>
+      <Button className="gauge" aria-expanded={isOpen} onPress={() => setOpen(!isOpen)}>
+        <span className="gauge-line">
+          <span className="truncate">{label}</span>
+          <span
+            className="gauge-forecast truncate"
+            data-tone={forecast?.runsOutAt ? tone : undefined}
+          >
+            {forecast?.text}
+          </span>
+          {resetsAt && (
+            <span className="hint">
+              resets in <Countdown to={resetsAt} />
+            </span>
+          )}
+          {hasStarted ? (
+            <span className="gauge-figure" data-tone={tone}>
+              {formatPercent(usedPercent)} used
+            </span>
+          ) : (
+            <span className="hint">Not started</span>
+          )}
+        </span>
+        <Bar
+          label={label}
+          percent={hasStarted ? usedPercent : null}
+          tone={tone}
+          isHatched={isHeld}
+          marks={marksOf(gauge)}
+        />
+      </Button>
+      {isOpen && <GaugeChart accountId={account.id} gauge={gauge} />}
+    </>
+  );
+}
+
+function marksOf({ pacePercent, thresholds }: GaugeUsage): Mark[] {
+  const markers = uniqBy(thresholds, ({ percent }) => percent).map(({ title, percent }): Mark => ({
+    kind: "marker",
+    percent,
+    title: `${title}: ${percent}%`,
+  }));
+  if (pacePercent === null) return markers;
+
+  const title = `Even pace: ${formatPercent(pacePercent)} by now`;
+  return [...markers, { kind: "tick", percent: pacePercent, title }];
+}

@@ -1,0 +1,33 @@
+import "./action-card.css";
+import { ChevronRight, Workflow } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "react-aria-components";
+import type { RuleListing } from "#shared/operations/rules.ts";
+import { InForce, isActing } from "../rules/in-force.tsx";
+
+interface QuotaManagementProps {
+  rules: readonly RuleListing[];
+  onOpen: () => void;
+}
+
+export function QuotaManagementCard({ rules, onOpen }: QuotaManagementProps): ReactNode {
+  return (
+    <Button className="action-card" onPress={onOpen}>
+      <span className="row">
+        <Workflow />
+        <strong className="grow">Quota management</strong>
+        {rules.length > 0 && <InForce rules={rules} />}
+        <ChevronRight />
+      </span>
+      <span className="hint">{summarise(rules)}</span>
+    </Button>
+  );
+}
+
+function summarise(rules: readonly RuleListing[]): string {
+  if (rules.length === 0) return "Set up a rule that acts by itself when a gauge fills.";
+
+  const [first, ...others] = rules.filter(isActing);
+  if (!first) return "No rule is acting right now.";
+  return `Acting now: ${first.title}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+}

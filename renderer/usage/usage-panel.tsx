@@ -1,0 +1,127 @@
+import "./usage-panel.css";
+import { Gauge, Pause, Play, RefreshCw } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import type { LaunchControls } from "#shared/operations/launches.ts";
+import { EntryIcon } from "../activity/entry-icon.tsx";
+import { closeOverlay, showOverlay, showPage } from "../app/navigation.ts";
+import { act } from "../data/act.ts";
+import { useQuery } from "../data/use-query.ts";
+import { startSignIn } from "../settings/accounts/signing-in.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Boundary, Callout, Empty, Loaded } from "../ui/states.tsx";
+import { Ago, Countdown } from "../ui/time.tsx";
+import { AccountCards } from "./account-cards.tsx";
+import { OverrideCard } from "./override-card.tsx";
+import { QuotaManagementCard } from "./quota-management-card.tsx";
+
+/** Opens on the first account of `provider`. */
+export function UsagePanel({ provider }: { provider?: string | undefined }): ReactNode {
+  const usage = useQuery("usage_overview", {});
+  const rules = useQuery("quota_rules_list", {}).data;
+  const controls = useQuery("launch_controls", {}).data;
+  useEffect(() => void act("usage_refresh", { onlyIfOld: true }), []);
+
+  return (
+    <Dialog
+      title="Usage"
+      size="panel"
+      onClose={closeOverlay}
+      tools={
+        <Button
+          variant="ghost"
+          size="small"
+          icon={RefreshCw}
+          onPress={() => void act("usage_refresh", {})}
+        >
+          Refresh all
+        </Button>
+      }
+    >
+      <Boundary>
+        <div className="usage-panel">
+          <section className="usage-gauges" aria-label="Gauges">
+            <Loaded query={usage}>
+              {({ accounts }) =>
+                accounts.length === 0 ? (
+                  <NoAccounts />
+                ) : (
+                  <AccountCards accounts={accounts} scrollTo={provider} onSignIn={startSignIn} />
+                )
+              }
+            </Loaded>
+          </section>
+          {rules && controls && (
+            <section className="usage-actions" aria-label="Actions">
+              <OverrideCard override={controls.override} providers={rules.providers} />
+              <QuotaManagementCard
+                rules={rules.rules}
+                onOpen={() => showOverlay({ kind: "rules" })}
+              />
+              <RecentDecisions />
+              <PauseRules controls={controls} />
+            </section>
+          )}
+        </div>
+      </Boundary>
+    </Dialog>
+  );
+}
+
+function NoAccounts(): ReactNode {
+  return (
+    <Empty
+      icon={Gauge}
+      title="No account to watch yet"
+      actions={<Button onPress={() => showPage("settings", "accounts")}>Manage accounts</Button>}
+    >
+      Sign in to an agent's CLI in your terminal, and its gauges show here by themselves.
+    </Empty>
+  );
+}
+
+function RecentDecisions(): ReactNode {
+  const query = useQuery("activity_list", { kinds: ["launch", "firing", "move"], limit: 3 });
+  const entries = query.data?.entries;
+
+  return (
+    <div className="decisions">
+      <div className="row">
+        <h3 className="grow">Last decisions</h3>
+        <Button variant="ghost" size="small" onPress={() => showPage("activity")}>
+          See all
+        </Button>
+      </div>
+      {entries?.length === 0 && <p className="hint">No launch has passed through yet.</p>}
+      {entries?.map((entry) => (
+        <div key={entry.id} className="decision">
+          <EntryIcon entry={entry} />
+          <p className="grow" title={entry.summary}>
+            {entry.summary}
+          </p>
+          <span className="hint">
+            <Ago at={entry.at} />
+          </span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function PauseRules({ controls: { pausedUntil } }: { controls: LaunchControls }): ReactNode {
+  return (
+    <>
+      {pausedUntil && (
+        <Callout tone="amber">
+          Rules are paused for <Countdown to={pausedUntil} />.
+        </Callout>
+      )}
+      <Button
+        icon={pausedUntil ? Play : Pause}
+        onPress={() => void act("quota_rules_pause", { minutes: pausedUntil ? null : 60 })}
+      >
+        {pausedUntil ? "Resume rules" : "Pause rules for an hour"}
+      </Button>
+    </>
+  );
+}
