@@ -45,3 +45,10 @@ export function isSameReset(a: number | null, b: number | null): boolean {
 export function fullest<T extends { usedPercent: number }>(gauges: readonly T[]): T | undefined {
   return gauges.toSorted((a, b) => b.usedPercent - a.usedPercent)[0];
 }
+
+/** Two versions of one family share a pool. The fuller one is the one that binds. */
+export function withoutLesserTwins(gauges: readonly Gauge[]): Gauge[] {
+  return gauges.filter(
+    (gauge) => gauge === fullest(gauges.filter((other) => isSameGauge(gauge, other))),
+  );
+}

@@ -60,8 +60,15 @@ export function judgeCondition(
   accounts: readonly AccountState[],
   now: number,
 ): Finding {
-  const findings = watchedAccounts(condition, accounts)
-    .map((account) => judgeAccount(condition, account, now))
+  const watched = watchedAccounts(condition, accounts);
+  return mostConstrained(
+    condition,
+    watched.map((account) => judgeAccount(condition, account, now)),
+  );
+}
+
+export function mostConstrained(condition: Condition, all: readonly Finding[]): Finding {
+  const findings = all
     .filter((finding) => finding.kind !== "no-reading")
     .toSorted((a, b) => b.gauge.usedPercent - a.gauge.usedPercent);
 

@@ -1,0 +1,114 @@
+import { dirname } from "node:path";
+import type { Provider } from "#main/providers/provider.ts";
+import { providerOf } from "#main/providers/providers.ts";
+import type { Setting } from "#main/store/settings.ts";
+import type { Store } from "#main/store/store.ts";
+import { type Env, without } from "#main/system/environment.ts";
+import { canonical, statOf } from "#main/system/files.ts";
+import { findPrograms, foldersOnPath } from "#main/system/find-program.ts";
+import { OperationError } from "#shared/operations/errors.ts";
+import { type Account, type AccountId, accountIdOf } from "#shared/quota/account.ts";
+import type { ProviderId } from "#shared/quota/provider.ts";
+
+export const SWITCHED_OFF: Setting<ProviderId[]> = { key: "switchedOffProviders", initial: [] };
+
+/** Where a terminal last found each CLI, for when cron or a desktop icon gives us a bare PATH. */
+const CLI_FOLDERS: Setting<Record<string, string>> = { key: "cliFolders", initial: {} };
+
+export function programsOf(store: Store | null, { command }: Provider, env: Env): string[] {
+  return findPrograms(command, env, Object.values(store?.settings.get(CLI_FOLDERS) ?? {}));
+}
+
+export function isInstalled(store: Store, provider: Provider): boolean {
+  return programsOf(store, provider, store.env).length > 0;
+}
+
+export function rememberProgram(
+  { settings, env }: Store,
+  { command }: Provider,
+  program: string,
+): void {
+  const folder = dirname(program);
+  if (foldersOnPath(env).includes(folder) && settings.get(CLI_FOLDERS)[command] !== folder) {
+    settings.update(CLI_FOLDERS, (folders) => ({ ...folders, [command]: folder }));
+  }
+}
+
+export function notInstalledMessage({ name, command }: Provider): string {
+  return `${name}'s \`${command}\` was not found. Install it, or add its folder to PATH (in a crontab: PATH=/that/folder:/usr/bin:/bin).`;
+}
+
+/** The provider's default accounts, when it is on this machine, then those that the user added. */
+export function accountsOf(store: Store, provider: Provider): Account[] {
+  if (store.settings.get(SWITCHED_OFF).includes(provider.id)) return [];
+
+  const stored = store.db.all<Account>(
+    "SELECT * FROM accounts WHERE provider = ? ORDER BY rowid",
+    provider.id,
+  );
+  const isHere =
+    statOf(provider.layout.defaultDirectory(store.env)) || isInstalled(store, provider);
+  const builtIn = (isHere ? provider.layout.builtIn : []).map(({ id: name, label }) => {
+    const id = accountIdOf(provider.id, name);
+    return (
+      stored.find((account) => account.id === id) ?? {
+        id,
+        provider: provider.id,
+        label,
+        directory: null,
+      }
+    );
+  });
+  return [...builtIn, ...stored.filter(({ directory }) => directory !== null)];
+}
+
+export function accountById(store: Store, id: AccountId): Account {
+  const accounts = accountsOf(store, providerOf(id.split(":")[0] ?? id));
+  const account = accounts.find((candidate) => candidate.id === id.toLowerCase());
+  if (account) return account;
+
+  const known = accounts.map((other) => other.id).join(", ") || "none of that provider";
+  throw new OperationError("not-found", `No account has the id "${id}" (there is: ${known}).`);
+}
+
+export function directoryOf(account: Account, env: Env): string {
+  return account.directory ?? providerOf(account.provider).layout.defaultDirectory(env);
+}
+
+/** When the account's sign-in file was last written, or 0 when it has none. */
+export function signedInAt(account: Account, env: Env): number {
+  const file = providerOf(account.provider).layout.signInFile(directoryOf(account, env));
+  return statOf(file)?.mtimeMs ?? 0;
+}
+
+/** The directory that the CLI would use under this environment. */
+export function directoryNamedBy({ layout }: Provider, env: Env): string {
+  return (
+    (layout.directoryVariable && env[layout.directoryVariable]) || layout.defaultDirectory(env)
+  );
+}
+
+export function accountIn(
+  directory: string,
+  accounts: readonly Account[],
+  env: Env,
+): Account | undefined {
+  return accounts.find((account) => canonical(directoryOf(account, env)) === canonical(directory));
+}
+
+export function withoutCredentials({ layout }: Provider, env: Env): Env {
+  return without(env, layout.credentialVariables);
+}
+
+/** An environment under which the CLI uses this account, and nothing else. */
+export function environmentFor(account: Account, env: Env): Env {
+  const provider = providerOf(account.provider);
+  const variable = provider.layout.directoryVariable;
+  const clean = withoutCredentials(provider, env);
+  if (variable === null) return clean;
+
+  // Naming the default directory is not the same as naming none: Claude would lose its identity.
+  return account.directory === null
+    ? without(clean, [variable])
+    : { ...clean, [variable]: account.directory };
+}

@@ -1,0 +1,87 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import type { Provider } from "#main/providers/provider.ts";
+import type { Store } from "#main/store/store.ts";
+import { homeOf } from "#main/system/environment.ts";
+import { entriesOf, statOf } from "#main/system/files.ts";
+import { invalidInput, OperationError } from "#shared/operations/errors.ts";
+import { type Account, accountIdOf } from "#shared/quota/account.ts";
+import { accountIn, accountsOf, SWITCHED_OFF } from "./accounts.ts";
+
+export const MAX_ACCOUNTS = 100;
+
+export function addAccount(
+  store: Store,
+  provider: Provider,
+  label: string,
+  given?: string,
+): Account {
+  if (provider.accountModel !== "many")
+    refuse("provider", `${provider.name} has one sign-in per machine`);
+  if (store.settings.get(SWITCHED_OFF).includes(provider.id))
+    refuse("provider", `${provider.name} is switched off`);
+
+  const name = label
+    .toLowerCase()
+    .normalize("NFC")
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-");
+  if (!name) refuse("name", "must hold a letter or a digit");
+
+  return store.db.transaction(() => {
+    const id = accountIdOf(provider.id, name);
+    const others = accountsOf(store, provider);
+    if (others.length >= MAX_ACCOUNTS) refuse("provider", `already has ${MAX_ACCOUNTS} accounts`);
+    if (
+      others.some((other) => other.id === id) ||
+      provider.layout.builtIn.some((own) => own.id === name)
+    ) {
+      throw new OperationError(
+        "conflict",
+        `There is already an account "${id}". Choose another name.`,
+      );
+    }
+
+    const directory =
+      given === undefined
+        ? join(store.folder, "accounts", `${provider.id}-${name}`)
+        : existing(given, store);
+    const twin = accountIn(directory, others, store.env);
+    if (twin)
+      throw new OperationError("conflict", `${directory} is already the account "${twin.id}".`);
+    if (given === undefined) makeDirectory(directory, provider, store);
+
+    store.db.run("INSERT INTO accounts VALUES (?, ?, ?, ?)", id, provider.id, label, directory);
+    return { id, provider: provider.id, label, directory };
+  });
+}
+
+function existing(given: string, { env }: Store): string {
+  const expanded = given.replace(/^~(?=$|[/\\])/, () => homeOf(env));
+  // An absolute path stays as spelled: Claude names its macOS keychain entry after the very text.
+  const directory = isAbsolute(expanded) ? expanded : resolve(expanded);
+  if (!statOf(directory)?.isDirectory()) refuse("directory", `${directory} is not a directory`);
+  return directory;
+}
+
+/** Links, not copies, so that the user's permission rules hold on every account from now on. */
+function makeDirectory(directory: string, { layout }: Provider, { env }: Store): void {
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  const present = entriesOf(directory);
+
+  for (const entry of layout.sharedEntries.filter((name) => !present.includes(name))) {
+    const original = join(layout.defaultDirectory(env), entry);
+    const stats = statOf(original);
+    try {
+      if (stats)
+        symlinkSync(original, join(directory, entry), stats.isDirectory() ? "junction" : "file");
+    } catch (error) {
+      // Windows keeps file links from most users. A redirect then passes the deny rules along.
+      if (process.platform !== "win32") throw error;
+    }
+  }
+}
+
+function refuse(field: string, message: string): never {
+  throw invalidInput([{ field, message }]);
+}

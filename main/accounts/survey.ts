@@ -1,0 +1,62 @@
+import type { Provider } from "#main/providers/provider.ts";
+import { PROVIDERS } from "#main/providers/providers.ts";
+import type { Setting } from "#main/store/settings.ts";
+import type { Store } from "#main/store/store.ts";
+import type { AccountState } from "#shared/quota/account.ts";
+import type { Model, ProviderId } from "#shared/quota/provider.ts";
+import { capitalise, labelIn } from "#shared/quota/words.ts";
+import type { ProviderFacts } from "#shared/rules/decision.ts";
+import { accountsOf } from "./accounts.ts";
+
+export function modelsSetting(
+  provider: ProviderId,
+): Setting<{ askAgainAt: number; models: Model[] }> {
+  return { key: `models:${provider}`, initial: { askAgainAt: 0, models: [] } };
+}
+
+/** The providers and their accounts, as last read. It starts no process and asks no one. */
+export interface Survey {
+  providers: ProviderFacts[];
+  accounts: AccountState[];
+}
+
+export function survey(store: Store, providers: readonly Provider[] = PROVIDERS): Survey {
+  const accounts = providers
+    .flatMap((provider) => accountsOf(store, provider))
+    .map((account) => {
+      const { reading, failure, identity } = store.scans.get(account.id);
+      return { ...account, reading, failure, email: identity?.email ?? null };
+    });
+  return { accounts, providers: providers.map((provider) => factsOf(provider, accounts, store)) };
+}
+
+function factsOf(
+  provider: Provider,
+  all: readonly AccountState[],
+  { settings }: Store,
+): ProviderFacts {
+  const { id, name, command, windows, families, efforts, accountModel, canMoveRunning } = provider;
+  const accounts = all.filter((account) => account.provider === id);
+  const reported = accounts.flatMap(
+    ({ reading }) => reading?.gauges.flatMap(({ pool }) => pool ?? []) ?? [],
+  );
+  const pools = [...new Set([...provider.pools.map((pool) => pool.id), ...reported])];
+
+  return {
+    id,
+    name,
+    command,
+    windows,
+    families,
+    efforts,
+    accountModel,
+    canMoveRunning,
+    ...provider.modelLogic,
+    pools: pools.map((pool) => ({
+      id: pool,
+      label: labelIn(provider.pools, pool) ?? capitalise(pool),
+    })),
+    accounts: accounts.map((account) => ({ id: account.id, label: account.label })),
+    models: settings.get(modelsSetting(id)).models,
+  };
+}

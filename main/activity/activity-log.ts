@@ -1,0 +1,67 @@
+import type { Database } from "#main/store/database.ts";
+import type { ActivityEntry } from "#shared/operations/activity.ts";
+import { toIso } from "#shared/time.ts";
+
+type Headline = Pick<ActivityEntry, "kind" | "outcome" | "summary">;
+export type NewActivity = Headline & Partial<Omit<ActivityEntry, "id" | "at">>;
+
+export interface ActivityFilter {
+  kinds?: string[] | undefined;
+  outcomes?: string[] | undefined;
+  provider?: string | undefined;
+  beforeId?: number | undefined;
+  limit: number;
+}
+
+type Detail = Omit<ActivityEntry, "id" | "at" | "kind" | "outcome" | "provider">;
+type Row = Pick<ActivityEntry, "id" | "kind" | "outcome" | "provider"> & {
+  at: number;
+  detail: string;
+};
+
+export class ActivityLog {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  record(entry: NewActivity, now = Date.now()): void {
+    const { summary, accountId = null, origin = null, ruleIds = [], trace = [] } = entry;
+    const detail: Detail = { summary, accountId, origin, ruleIds, trace };
+    this.#db.run(
+      "INSERT INTO activity (at, kind, outcome, provider, detail) VALUES (?, ?, ?, ?, ?)",
+      now,
+      entry.kind,
+      entry.outcome,
+      entry.provider ?? null,
+      JSON.stringify(detail),
+    );
+  }
+
+  /** A change to the rules or settings, with who made it. */
+  recordChange(summary: string, caller: string, ruleIds: string[] = []): void {
+    this.record({ kind: "change", outcome: "done", summary, origin: caller, ruleIds });
+  }
+
+  list({ kinds, outcomes, provider, beforeId, limit }: ActivityFilter): ActivityEntry[] {
+    const rows = this.#db.all<Row>(
+      `SELECT * FROM activity
+       WHERE id < ?1
+         AND (?2 IS NULL OR kind IN (SELECT value FROM json_each(?2)))
+         AND (?3 IS NULL OR outcome IN (SELECT value FROM json_each(?3)))
+         AND (?4 IS NULL OR provider = ?4)
+       ORDER BY id DESC LIMIT ?5`,
+      beforeId ?? Number.MAX_SAFE_INTEGER,
+      kinds ? JSON.stringify(kinds) : null,
+      outcomes ? JSON.stringify(outcomes) : null,
+      provider ?? null,
+      limit,
+    );
+    return rows.map(({ at, detail, ...row }) => ({
+      ...row,
+      at: toIso(at),
+      ...(JSON.parse(detail) as Detail),
+    }));
+  }
+}

@@ -1,0 +1,76 @@
+import type { Setting } from "#main/store/settings.ts";
+import type { Store } from "#main/store/store.ts";
+import type { Channel, Notice, UsageAlerts } from "#shared/operations/alerts.ts";
+import { MINUTE, toIso } from "#shared/time.ts";
+
+export const USAGE_ALERTS: Setting<UsageAlerts> = {
+  key: "usageAlerts",
+  initial: {
+    enabled: true,
+    thresholds: [80, 95],
+    onReset: true,
+    channels: { card: true, desktop: true, phone: true },
+  },
+};
+
+/** A notification that waited longer than this for its channel is no longer news. */
+const NEWS_FOR = 15 * MINUTE;
+const MAX_CARDS = 20;
+
+type Row = Omit<Notice, "at"> & { at: number };
+
+/** An outbox with a row per channel, so that any process can post and exactly one delivers. */
+export class Notices {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  post({ tone, title, body }: Omit<Notice, "id" | "at">, now = Date.now()): void {
+    const { db, settings } = this.#store;
+    for (const [channel, isOn] of Object.entries(settings.get(USAGE_ALERTS).channels)) {
+      if (isOn)
+        db.run(
+          "INSERT INTO notices (at, channel, tone, title, body) VALUES (?, ?, ?, ?, ?)",
+          now,
+          channel,
+          tone,
+          title,
+          body,
+        );
+    }
+  }
+
+  /** Takes the notices that wait for a channel. No other caller gets them. */
+  claim(channel: Exclude<Channel, "card">, now = Date.now()): Notice[] {
+    const { db } = this.#store;
+    if (!db.get("SELECT 1 FROM notices WHERE channel = ? LIMIT 1", channel)) return [];
+
+    const rows = db.all<Row>(
+      "DELETE FROM notices WHERE channel = ? RETURNING id, at, tone, title, body",
+      channel,
+    );
+    return rows.filter(({ at }) => now - at < NEWS_FOR).map(toNotice);
+  }
+
+  cards(): Notice[] {
+    return this.#store.db
+      .all<Row>(
+        "SELECT id, at, tone, title, body FROM notices WHERE channel = 'card' ORDER BY id DESC LIMIT ?",
+        MAX_CARDS,
+      )
+      .map(toNotice);
+  }
+
+  dismiss(ids: readonly number[]): void {
+    this.#store.db.run(
+      "DELETE FROM notices WHERE id IN (SELECT value FROM json_each(?))",
+      JSON.stringify(ids),
+    );
+  }
+}
+
+function toNotice(row: Row): Notice {
+  return { ...row, at: toIso(row.at) };
+}

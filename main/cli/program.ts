@@ -1,0 +1,42 @@
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { addAccounts } from "./commands/accounts.ts";
+import { addActivity } from "./commands/activity.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addLaunching } from "./commands/launching.ts";
+import { addOverride } from "./commands/override.ts";
+import { addRules } from "./commands/rules.ts";
+import { addShims } from "./commands/shims.ts";
+import { addUsage } from "./commands/usage.ts";
+import { examples } from "./options.ts";
+
+const COMMANDS = [
+  addUsage,
+  addAccounts,
+  addRules,
+  addLaunching,
+  addOverride,
+  addShims,
+  addActivity,
+  addDoctor,
+];
+
+export function createProgram(): Command {
+  const program = new Command("spillway")
+    .description(manifest.description)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError("(--help shows the options, with examples)")
+    .exitOverride()
+    .addHelpText(
+      "after",
+      `${examples(
+        "spillway usage",
+        "spillway rules save --template another-provider",
+        "spillway shims install",
+        'spillway explain -- claude -p "hello"',
+      )}\n\nExit codes: 0 done, 1 failed, 2 bad usage or input, 75 held back by quota.`,
+    );
+  for (const add of COMMANDS) add(program);
+  return program;
+}

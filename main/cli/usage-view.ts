@@ -1,0 +1,85 @@
+import type { AccountUsage, GaugeUsage } from "#shared/operations/usage.ts";
+import { fullest } from "#shared/quota/gauge.ts";
+import { capitalise, formatPercent } from "#shared/quota/words.ts";
+import { formatDuration } from "#shared/time.ts";
+import { columns } from "./print.ts";
+import { paint, type Tone } from "./say.ts";
+
+const BAR_WIDTH = 20;
+
+export function usageBars(accounts: readonly AccountUsage[], now: number): string[] {
+  if (accounts.length === 0)
+    return ["No agent CLI was found. Install one and sign in, then try again."];
+
+  // One table for all accounts, so that their bars line up.
+  const rows = columns(
+    accounts.flatMap(({ gauges }) => gauges.map((gauge) => gaugeRow(gauge, now))),
+    "  ",
+  );
+  return accounts.flatMap((account, index) => [
+    ...(index > 0 ? [""] : []),
+    heading(account, now),
+    ...rows.splice(0, account.gauges.length),
+    ...notes(account, now).map((note) => `  ${note}`),
+  ]);
+}
+
+/** "Claude 42% · Codex 7%": each account's fullest gauge. A held one is marked with "~". */
+export function usageLine(accounts: readonly AccountUsage[]): string {
+  return accounts
+    .filter(({ gauges, status }) => gauges.length > 0 || status !== "signed-out")
+    .map(({ provider, providerName, label, gauges, status }) => {
+      const hasSiblings = accounts.filter((other) => other.provider === provider).length > 1;
+      const gauge = fullest(gauges);
+      const figure = gauge
+        ? `${status === "ok" ? "" : "~"}${formatPercent(gauge.usedPercent)}`
+        : "?";
+      return `${providerName}${hasSiblings ? `/${label}` : ""} ${figure}`;
+    })
+    .join(" · ");
+}
+
+function heading(
+  { id, providerName, label, plan, email, readAt, status }: AccountUsage,
+  now: number,
+): string {
+  const age = readAt && `read ${formatDuration(now - Date.parse(readAt))} ago`;
+  const details = paint(
+    "dim",
+    [id, plan && capitalise(plan), email, age].filter(Boolean).join(" · "),
+  );
+  return `${paint("bold", `${providerName} · ${label}`)}  ${details}${status === "stale" ? `  ${paint("amber", "stale")}` : ""}`;
+}
+
+function gaugeRow({ label, usedPercent, resetsAt, forecast }: GaugeUsage, now: number): string[] {
+  const filled = Math.max(Math.floor((usedPercent / 100) * BAR_WIDTH), usedPercent >= 1 ? 1 : 0);
+  const unstarted = usedPercent === 0 ? "not started" : "";
+  return [
+    label,
+    paint(toneOf(usedPercent), "█".repeat(filled)) + paint("dim", "░".repeat(BAR_WIDTH - filled)),
+    `${formatPercent(usedPercent).padStart(4)} used`,
+    resetsAt ? `resets in ${formatDuration(Date.parse(resetsAt) - now)}` : unstarted,
+    forecast?.runsOutAt ? paint("amber", forecast.text) : "",
+  ];
+}
+
+function notes(
+  { id, gauges, failure, backOffUntil, refusal, overage }: AccountUsage,
+  now: number,
+): string[] {
+  const signIn = failure?.kind === "signed-out" ? ` Run: spillway accounts sign-in ${id}` : "";
+  const retry = backOffUntil
+    ? ` Next try in ${formatDuration(Date.parse(backOffUntil) - now)}.`
+    : "";
+  return [
+    overage && `Paid overage is on: ${overage.text}`,
+    refusal && paint("red", `Refuses work: ${refusal}`),
+    failure && paint("amber", failure.message + signIn + retry),
+    !failure && !refusal && gauges.length === 0 && "No reading",
+  ].filter((note) => typeof note === "string");
+}
+
+function toneOf(usedPercent: number): Tone {
+  if (usedPercent >= 95) return "red";
+  return usedPercent >= 80 ? "amber" : "green";
+}

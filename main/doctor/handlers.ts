@@ -1,0 +1,26 @@
+import { survey } from "#main/accounts/survey.ts";
+import { providerOf } from "#main/providers/providers.ts";
+import type { Scanner } from "#main/scanner/scanner.ts";
+import { installShims, shimsStatus, uninstallShims } from "#main/shims/shims.ts";
+import type { Store } from "#main/store/store.ts";
+import type { Handlers } from "#shared/operations/operation.ts";
+import type { setupOperations } from "#shared/operations/setup.ts";
+import { diagnose } from "./doctor.ts";
+
+export const setupHandlers = (
+  store: Store,
+  scanner: Scanner,
+): Handlers<typeof setupOperations> => ({
+  shims_status: () => shimsStatus(store),
+  shims_install: ({ directory, editShellFile }) => installShims(store, directory, editShellFile),
+  shims_uninstall: ({ directory }) => uninstallShims(store, directory),
+
+  async doctor() {
+    await Promise.all(
+      survey(store).accounts.map((account) =>
+        scanner.refresh(account, providerOf(account.provider).polling.idleEvery),
+      ),
+    );
+    return { checks: diagnose(store) };
+  },
+});

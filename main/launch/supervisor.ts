@@ -1,0 +1,117 @@
+import { type ChildProcess, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { fstatSync, readFileSync } from "node:fs";
+import { constants } from "node:os";
+import spawn from "cross-spawn";
+import type { Env } from "#main/system/environment.ts";
+import { SECOND } from "#shared/time.ts";
+
+export interface AgentCommand {
+  program: string;
+  args: readonly string[];
+  env: Env;
+  cwd: string;
+  closeSilentStdin?: boolean | undefined;
+  /** For when our own stdout carries JSON. */
+  stdoutToStderr?: boolean | undefined;
+}
+
+export interface Ending {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** As long as Claude waits for a first byte before it goes on without stdin. */
+const SILENT_STDIN_WAIT = 3 * SECOND;
+
+/** Runs an agent on this process's own streams, as if we were not between it and its caller. */
+export async function runAgent(command: AgentCommand): Promise<Ending> {
+  const { program, args, env, cwd, closeSilentStdin, stdoutToStderr } = command;
+  const relaysStdin = closeSilentStdin && isStdinAPipe();
+  const child = spawn(program, args, {
+    env,
+    cwd,
+    stdio: [relaysStdin ? "pipe" : "inherit", stdoutToStderr ? 2 : "inherit", "inherit"],
+  });
+  const stopRelaying = relaySignals(child);
+  if (relaysStdin) relayStdin(child);
+
+  try {
+    const [code, signal] = (await once(child, "exit")) as [Ending["code"], Ending["signal"]];
+    return { code, signal };
+  } finally {
+    stopRelaying();
+  }
+}
+
+/** Ends this process the way that the agent ended, so that its caller sees the same. */
+export function endAs({ code, signal }: Ending): never {
+  if (signal === null) process.exit(code ?? 1);
+
+  // Adding and removing a listener restores the default for signals that Node handles itself.
+  if (signal !== "SIGKILL") process.on(signal, noop).off(signal, noop);
+  process.kill(process.pid, signal);
+  process.exit(128 + constants.signals[signal]);
+}
+
+function isStdinAPipe(): boolean {
+  const stdin = fstatSync(0);
+  return stdin.isFIFO() || stdin.isSocket();
+}
+
+function relayStdin({ stdin }: ChildProcess): void {
+  if (!stdin) return;
+  const giveUp = setTimeout(() => {
+    process.stdin.unpipe(stdin);
+    stdin.end();
+  }, SILENT_STDIN_WAIT);
+  process.stdin.once("data", () => clearTimeout(giveUp)).pipe(stdin.on("error", noop));
+}
+
+function relaySignals(child: ChildProcess): () => void {
+  const forward = (signal: NodeJS.Signals): void => void child.kill(signal);
+  // The terminal sends Ctrl-C to the agent too, and a second one would quit it.
+  const forwardUnlessTyped = (signal: NodeJS.Signals): void => {
+    if (!statusOf(process.pid).isInForeground) forward(signal);
+  };
+  // A terminal agent handles Ctrl-Z itself and may stop only itself. The shell waits for us.
+  const stopAlong = (): void => {
+    if (child.pid && child.exitCode === null && statusOf(child.pid).isStopped)
+      process.kill(process.pid, "SIGSTOP");
+  };
+
+  const listeners =
+    process.platform === "win32"
+      ? { SIGINT: noop, SIGBREAK: noop }
+      : {
+          SIGINT: forwardUnlessTyped,
+          SIGQUIT: forwardUnlessTyped,
+          SIGTERM: forward,
+          SIGHUP: forward,
+          SIGUSR1: forward,
+          SIGUSR2: forward,
+          SIGCONT: forward,
+          SIGCHLD: stopAlong,
+        };
+  for (const [signal, listener] of Object.entries(listeners)) process.on(signal, listener);
+  return () =>
+    Object.entries(listeners).forEach(([signal, listener]) => process.off(signal, listener));
+}
+
+function statusOf(pid: number): { isStopped: boolean; isInForeground: boolean } {
+  if (process.platform !== "linux") {
+    const state = spawnSync("/bin/ps", ["-o", "stat=", "-p", String(pid)], {
+      encoding: "utf8",
+    }).stdout;
+    return { isStopped: state.includes("T"), isInForeground: state.includes("+") };
+  }
+  try {
+    const [state, , group, , , foregroundGroup] =
+      readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
+    return { isStopped: state === "T", isInForeground: group === foregroundGroup };
+  } catch {
+    return { isStopped: false, isInForeground: false };
+  }
+}
+
+function noop(): void {}

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { homeOf } from "#main/system/environment.ts";
+import { MINUTE, SECOND } from "#shared/time.ts";
+import { ONE_DEFAULT_ACCOUNT, type Provider } from "../provider.ts";
+import { claudeLaunch } from "./launch.ts";
+import { claudeModelLogic, EFFORTS, FAMILIES } from "./models.ts";
+import { CREDENTIAL_VARIABLES } from "./variables.ts";
+
+export const claude: Provider = {
+  id: "claude",
+  name: "Claude",
+  command: "claude",
+  windows: ["session", "weekly"],
+  pools: FAMILIES.map(({ id, label }) => ({ id, label })),
+  families: FAMILIES,
+  efforts: EFFORTS,
+  accountModel: "many",
+  canMoveRunning: true,
+  modelLogic: claudeModelLogic,
+  launch: claudeLaunch,
+  layout: {
+    builtIn: ONE_DEFAULT_ACCOUNT,
+    defaultDirectory: (env) => join(homeOf(env), ".claude"),
+    directoryVariable: "CLAUDE_CONFIG_DIR",
+    signInFile: (directory) => join(directory, ".credentials.json"),
+    signInArgs: ["auth", "login"],
+    sharedEntries: [
+      "settings.json",
+      "keybindings.json",
+      "CLAUDE.md",
+      "rules",
+      "skills",
+      "agents",
+      "commands",
+      "hooks",
+      "output-styles",
+      "plugins",
+    ],
+    credentialVariables: CREDENTIAL_VARIABLES,
+  },
+  // The usage call allows about 30 requests in any hour, and the CLI caches it for a minute.
+  polling: {
+    idleEvery: 5 * MINUTE,
+    busyEvery: 3 * MINUTE,
+    urgentEvery: 70 * SECOND,
+    perHour: 28,
+    timeout: 20 * SECOND,
+    atOnce: 3,
+  },
+  loadReader: () => import("./reader.ts"),
+};

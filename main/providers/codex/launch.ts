@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import type { LaunchSyntax } from "../launch-syntax.ts";
+import { overrides, parse, withOverride } from "./arguments.ts";
+import { configInForce, projectFolders, restrictingRules, workingFolder } from "./config.ts";
+import { fromPortable, toPortable } from "./portable.ts";
+import { redirect } from "./redirect.ts";
+
+export const codexLaunch: LaunchSyntax = {
+  read(invocation, directory) {
+    const { line, isLaunch, headless } = parse(invocation);
+    if (!isLaunch) return null;
+
+    const { model, model_reasoning_effort: effort } = overrides(line);
+    const { model_provider: backEnd = "openai" } = configInForce(line, invocation.cwd, directory);
+    return {
+      model: line.value("--model") ?? model ?? null,
+      effort: effort ?? null,
+      bringsOwnKey:
+        line.has("--oss") ||
+        backEnd !== "openai" ||
+        (headless && Boolean(invocation.env.CODEX_API_KEY)),
+    };
+  },
+
+  withModel({ args }, { model, effort }) {
+    if (model !== null)
+      args = parse({ args }).line.with(["-m", model], ({ name }) => name === "--model");
+    if (effort !== null) args = withOverride(args, "model_reasoning_effort", effort);
+    return { args };
+  },
+
+  restrictingFiles(invocation, directory) {
+    const { line } = parse(invocation);
+    const projects = projectFolders(workingFolder(line, invocation.cwd)).map((folder) =>
+      join(folder, ".codex"),
+    );
+    const files = [...new Set([directory, ...projects])]
+      .flatMap(restrictingRules)
+      .map(({ file }) => file);
+    const hasProfile = configInForce(line, invocation.cwd, directory).default_permissions;
+    return hasProfile ? [join(directory, "config.toml"), ...files] : files;
+  },
+
+  redirect,
+  toPortable,
+  fromPortable,
+};

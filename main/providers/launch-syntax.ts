@@ -1,0 +1,88 @@
+import type { Env } from "#main/system/environment.ts";
+
+/** A command line of one CLI, with all that surrounds it. */
+export interface Invocation {
+  args: readonly string[];
+  env: Env;
+  cwd: string;
+  /** Which of the agent's streams are a terminal. */
+  terminal: { stdin: boolean; stdout: boolean };
+}
+
+export interface ModelChoice {
+  model: string | null;
+  effort: string | null;
+}
+
+export interface LaunchCommand extends ModelChoice {
+  /** It would bill a key or another back end, and so draws on no gauge. */
+  bringsOwnKey: boolean;
+}
+
+/**
+ * What an agent may do unasked, narrowest first: only read; read, and ask for more; edit its
+ * folders; what an automatic reviewer allows; anything.
+ */
+export const PERMISSIONS = ["read-only", "ask", "edit", "auto", "full"] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+export function narrowest(first: Permission, ...others: Permission[]): Permission {
+  return PERMISSIONS.find((level) => level === first || others.includes(level)) ?? first;
+}
+
+/** A launch in no CLI's words: all that can cross from one to another. */
+export interface PortableLaunch {
+  /** Null when there is none, or it comes on stdin. */
+  prompt: string | null;
+  headless: boolean;
+  permission: Permission;
+  cwd: string;
+  extraFolders: string[];
+  /** Leave no conversation on disk. */
+  ephemeral: boolean;
+  /** A JSON Schema for the answer, as text. */
+  answerSchema: string | null;
+  /** The CLI would wait for a piped stdin however long it stays silent. */
+  waitsForStdin: boolean;
+}
+
+export interface Rewrite extends Partial<Pick<Invocation, "env">> {
+  args: readonly string[];
+  /** File work that must come before the launch, and must not happen for `explain`. */
+  prepare?: (() => void) | undefined;
+  /** Set when the new CLI would hang on a silent stdin that the old one gives up on. */
+  closeSilentStdin?: boolean;
+}
+
+/** The command cannot go there as it is. The message says why, and completes "skipped: …". */
+export class CannotFollow extends Error {}
+
+export function noEqual(flag: string): CannotFollow {
+  return new CannotFollow(`${flag} has no equal in another CLI`);
+}
+
+export const RESUME_CANNOT_CROSS = "a conversation cannot move to another CLI";
+export const FORMAT_CANNOT_CROSS = "another CLI would break the output format that was asked for";
+
+/** Every `directory` is the account's, which holds the CLI's settings. */
+export interface LaunchSyntax {
+  /** Null for sign-in, help and the like, which always pass. */
+  read(invocation: Invocation, directory: string): LaunchCommand | null;
+  /** Sets the model or effort that is not null, and clears what would defeat it. */
+  withModel(invocation: Invocation, choice: ModelChoice): Rewrite;
+  /** Takes the user's restrictions and a resumed conversation along. May throw `CannotFollow`. */
+  redirect?(invocation: Invocation, directories: { from: string; to: string }): Rewrite;
+  /** The settings files that hold restrictions which another CLI would not obey. */
+  restrictingFiles(invocation: Invocation, directory: string): string[];
+  /** May throw `CannotFollow`. */
+  toPortable(invocation: Invocation, directory: string): PortableLaunch;
+  /** May throw `CannotFollow`. `scratch` is a private folder for files that a flag must name. */
+  fromPortable(launch: PortableLaunch, scratch: string): Rewrite;
+}
+
+/** `/review` is a command to one CLI, and other text or another command to the next. */
+export function refuseSlashCommand(prompt: string | null): void {
+  if (prompt !== null && /^\s*\/[\w:-]+(\s|$)/.test(prompt)) {
+    throw new CannotFollow("a slash command means something else in another CLI");
+  }
+}

@@ -1,0 +1,73 @@
+import type { Env } from "#main/system/environment.ts";
+import type { HelperSetting } from "#main/system/helper-process.ts";
+import type { Account, Reading, ScanFailure } from "#shared/quota/account.ts";
+import type { Labelled, Model, ModelLogic, ProviderTraits } from "#shared/quota/provider.ts";
+import type { LaunchSyntax } from "./launch-syntax.ts";
+
+/** All that the rest of Spillway knows about one maker's CLI. */
+export interface Provider extends ProviderTraits {
+  modelLogic: ModelLogic;
+  layout: AccountLayout;
+  launch: LaunchSyntax;
+  polling: PollingLimits;
+  /** Loaded on demand: a launch with fresh readings never pays for parsers or clients. */
+  loadReader: () => Promise<UsageReader>;
+}
+
+/** Where the CLI keeps a sign-in. We look at these files and never write them. */
+export interface AccountLayout {
+  /** The accounts that exist without being added. */
+  builtIn: readonly Labelled[];
+  defaultDirectory(env: Env): string;
+  /** The variable that points the CLI at another directory, if it has one. */
+  directoryVariable: string | null;
+  /** The file that a sign-in rewrites. It may be absent where a keychain holds the token. */
+  signInFile(directory: string): string;
+  signInArgs: readonly string[];
+  /** Settings, instructions and skills, which a directory that we make shares by links. */
+  sharedEntries: readonly string[];
+  /** Variables that would bill a key, or sign in as someone else, whatever the directory. */
+  credentialVariables: readonly string[];
+}
+
+export const ONE_DEFAULT_ACCOUNT: readonly Labelled[] = [{ id: "default", label: "Personal" }];
+
+export interface PollingLimits {
+  idleEvery: number;
+  /** While an agent runs on the account. The provider allows this pace without end. */
+  busyEvery: number;
+  /** Near a threshold, for as long as `perHour` has room. */
+  urgentEvery: number;
+  perHour: number;
+  timeout: number;
+  /** How many accounts may be read at once. */
+  atOnce: number;
+}
+
+/** The real program, the account's environment, and an empty folder that is removed afterwards. */
+export interface ScanContext extends HelperSetting {
+  account: Account;
+  directory: string;
+}
+
+export interface Identity {
+  /** Tells two workspaces of one e-mail address apart. Not a secret. */
+  key: string;
+  email: string | null;
+}
+
+export type Scan = { identity?: Identity | undefined } & (
+  | { reading: Reading; failure?: undefined }
+  | {
+      failure: ScanFailure;
+      /** The least wait that the provider asked for. Infinity waits for the user. */
+      retryAfter?: number;
+      /** An older reading that the CLI still had. */
+      reading?: Reading;
+    }
+);
+
+export interface UsageReader {
+  scan(context: ScanContext): Promise<Scan>;
+  listModels(context: ScanContext): Promise<Model[]>;
+}

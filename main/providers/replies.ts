@@ -1,0 +1,37 @@
+import type { z } from "zod";
+import type { Helper } from "#main/system/helper-process.ts";
+import type { ScanFailure } from "#shared/quota/account.ts";
+
+export function failed(kind: ScanFailure["kind"], message: string): { failure: ScanFailure } {
+  return { failure: { kind, message } };
+}
+
+/** Names the field, and never quotes the reply, which could hold anything. */
+export function unreadable(providerName: string, error?: z.ZodError): { failure: ScanFailure } {
+  const field = error?.issues[0]?.path.join(".").slice(0, 80);
+  return failed(
+    "unreadable",
+    `${providerName}'s reply is not a reading that Spillway understands${field ? ` (at ${field})` : ""}.`,
+  );
+}
+
+/** Undefined when the text is not JSON of that shape. */
+export function parseJson<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The next line of this shape, past notifications and noise. Undefined when the helper ends first. */
+export async function nextMessage<T>(
+  { lines }: Helper,
+  schema: z.ZodType<T>,
+): Promise<T | undefined> {
+  for (let line = await lines.next(); !line.done; line = await lines.next()) {
+    const message = parseJson(schema, line.value);
+    if (message !== undefined) return message;
+  }
+  return undefined;
+}

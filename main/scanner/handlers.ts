@@ -1,0 +1,41 @@
+import { accountById } from "#main/accounts/accounts.ts";
+import { survey } from "#main/accounts/survey.ts";
+import { providerOf } from "#main/providers/providers.ts";
+import type { Store } from "#main/store/store.ts";
+import type { Handlers } from "#shared/operations/operation.ts";
+import type { Point, usageOperations } from "#shared/operations/usage.ts";
+import { type Sample, samplesOf, thinned } from "#shared/quota/history.ts";
+import { toIso } from "#shared/time.ts";
+import { usageOverview } from "./overview.ts";
+import type { Scanner } from "./scanner.ts";
+
+const CHART_POINTS = 600;
+
+export function toPoints(samples: readonly Sample[]): Point[] {
+  return thinned(samples, CHART_POINTS).map(({ at, usedPercent }) => ({
+    at: toIso(at),
+    usedPercent,
+  }));
+}
+
+export const usageHandlers = (
+  store: Store,
+  scanner: Scanner,
+): Handlers<typeof usageOperations> => ({
+  usage_overview: () => usageOverview(store),
+
+  async usage_refresh({ accountId, onlyIfOld }) {
+    const accounts = accountId ? [accountById(store, accountId)] : survey(store).accounts;
+    await Promise.all(
+      accounts.map((account) =>
+        scanner.refresh(account, onlyIfOld ? providerOf(account.provider).polling.idleEvery : 0),
+      ),
+    );
+    return usageOverview(store);
+  },
+
+  usage_history({ accountId, since, ...gauge }) {
+    const from = Date.parse(since);
+    return { points: toPoints(samplesOf(store.scans.history.since(accountId, from), gauge, from)) };
+  },
+});

@@ -1,0 +1,79 @@
+import { dirname, join } from "node:path";
+import { SHIM_MARK } from "#main/system/find-program.ts";
+import { quote } from "#main/system/shell-words.ts";
+
+export interface ShimRecipe {
+  command: string;
+  /** Node, or Electron standing in for it. The quickest comes first. */
+  runtimes: string[];
+  cliFolder: string;
+  /** Set when the user has moved the data folder, since cron would not know. */
+  dataFolder: string | null;
+  /** Where the real CLI was when the shim was written. */
+  program: string | null;
+}
+
+/**
+ * Asks the gate for a few lines of sh, and runs them. They end in `exec`, so the agent takes over
+ * this very process, with its terminal, signals and exit code. What follows them runs only when
+ * Spillway has gone or has crashed.
+ */
+export function shShim({ command, runtimes, cliFolder, dataFolder, program }: ShimRecipe): string {
+  const script = quote(join(cliFolder, "shim.cjs"));
+  const home = dataFolder === null ? "" : `SPILLWAY_HOME=\${SPILLWAY_HOME:-${quote(dataFolder)}} `;
+  return `#!/bin/sh
+# ${SHIM_MARK}: passes \`${command}\` through your quota rules. \`spillway shims uninstall\` removes it.
+spillway_tty=-
+[ -t 0 ] && spillway_tty=\${spillway_tty}i
+[ -t 1 ] && spillway_tty=\${spillway_tty}o
+for spillway_node in ${[...runtimes, "node"].map(quote).join(" ")}; do
+  [ -f ${script} ] && command -v "$spillway_node" >/dev/null || continue
+  spillway_plan=$(${home}ELECTRON_RUN_AS_NODE=1 NODE_OPTIONS= "$spillway_node" ${script} ${command} "$0" $$ $spillway_tty "$@" </dev/null) &&
+    eval "$spillway_plan"
+  break
+done
+
+[ -n "$SPILLWAY_TRIED" ] || echo "Spillway warning: it is gone or broken, so ${command} starts without quota rules. Run \\\`spillway shims install\\\`, or delete $0." >&2
+spillway_path=$PATH${program === null ? "" : `:${quote(dirname(program))}`}
+spillway_real=
+set -f
+IFS=:
+for spillway_folder in $spillway_path; do
+  spillway_next=$spillway_folder/${command}
+  case $spillway_next in /*) ;; *) continue ;; esac
+  [ -f "$spillway_next" ] && [ -x "$spillway_next" ] || continue
+  command -p head -c 128 "$spillway_next" | command -p grep -q ${SHIM_MARK} && continue
+  spillway_real=$spillway_next
+  case $SPILLWAY_TRIED in *":$spillway_next:"*) ;; *) break ;; esac
+done
+[ -n "$spillway_real" ] || { echo "${command}: not found. Add its folder to PATH." >&2; exit 127; }
+SPILLWAY_TRIED=$SPILLWAY_TRIED:$spillway_real: PATH=$spillway_path exec "$spillway_real" "$@"
+`;
+}
+
+/** Windows has no `exec`, so there the agent runs under `spillway run`. */
+export function cmdShim({ command, runtimes, cliFolder, dataFolder, program }: ShimRecipe): string {
+  const text = (value: string): string => value.replaceAll("%", "%%");
+  const script = text(`${cliFolder}\\spillway.cjs`);
+  return [
+    `@rem ${SHIM_MARK}: passes ${command} through your quota rules.`,
+    "@echo off",
+    "setlocal DisableDelayedExpansion",
+    ...(dataFolder === null
+      ? []
+      : [`if not defined SPILLWAY_HOME set "SPILLWAY_HOME=${text(dataFolder)}"`]),
+    'set "spillway_node="',
+    ...runtimes
+      .toReversed()
+      .map((runtime) => `if exist "${text(runtime)}" set "spillway_node=${text(runtime)}"`),
+    `if not exist "${script}" goto gone`,
+    "if not defined spillway_node goto gone",
+    'set "ELECTRON_RUN_AS_NODE=1"',
+    `"%spillway_node%" "${script}" run -- ${command} %*`,
+    "exit /b %errorlevel%",
+    ":gone",
+    `echo Spillway warning: it is gone, so ${command} starts without quota rules. 1>&2`,
+    program === null ? "exit /b 127" : `"${text(program)}" %*`,
+    "",
+  ].join("\r\n");
+}

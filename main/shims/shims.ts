@@ -1,0 +1,113 @@
+import { spawnSync } from "node:child_process";
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { programsOf, rememberProgram } from "#main/accounts/accounts.ts";
+import type { Provider } from "#main/providers/provider.ts";
+import { PROVIDERS } from "#main/providers/providers.ts";
+import type { Setting } from "#main/store/settings.ts";
+import type { Store } from "#main/store/store.ts";
+import { canonical } from "#main/system/files.ts";
+import { findPrograms, foldersOnPath, isShim, programsIn } from "#main/system/find-program.ts";
+import { OperationError } from "#shared/operations/errors.ts";
+import type { ShimsStatus } from "#shared/operations/setup.ts";
+import { SECOND } from "#shared/time.ts";
+import { cmdShim, shShim } from "./scripts.ts";
+import { addPathLine, hasPathLine, removePathLine, shellSetup } from "./shell-file.ts";
+
+const SHIM_FOLDER: Setting<string | null> = { key: "shimFolder", initial: null };
+const IS_WINDOWS = process.platform === "win32";
+
+export function shimsStatus(store: Store, directory = shimFolder(store)): ShimsStatus {
+  const commands = PROVIDERS.filter((provider) => isShim(shimFile(directory, provider))).map(
+    ({ command }) => command,
+  );
+  const comesFirst = (command: string): boolean => {
+    const [first] = programsIn(foldersOnPath(store.env), command);
+    return first !== undefined && canonical(dirname(first)) === canonical(directory);
+  };
+  const setup = shellSetup(directory, store.env);
+  return {
+    directory,
+    commands,
+    onPath: commands.length > 0 && commands.every(comesFirst),
+    ...setup,
+    inShellFile: hasPathLine(setup),
+  };
+}
+
+export function installShims(
+  store: Store,
+  given: string | undefined,
+  editShellFile: boolean,
+): ShimsStatus {
+  const directory = given ? resolve(given) : shimFolder(store);
+  // A shim for a CLI that is not there would make `command -v` say that it is.
+  const installed = PROVIDERS.flatMap((provider) => {
+    const [program] = programsOf(store, provider, store.env);
+    return program ? { provider, program, file: shimFile(directory, provider) } : [];
+  });
+  if (installed.length === 0) {
+    const commands = PROVIDERS.map(({ command }) => command).join(", ");
+    throw new OperationError(
+      "unavailable",
+      `No agent CLI was found (${commands}). Install one, or add its folder to PATH.`,
+    );
+  }
+  const foreign = installed.find(
+    ({ file }) => lstatSync(file, { throwIfNoEntry: false }) && !isShim(file),
+  );
+  if (foreign)
+    throw new OperationError(
+      "conflict",
+      `${foreign.file} is not one of our shims, and was left alone. Choose another folder.`,
+    );
+
+  mkdirSync(directory, { recursive: true });
+  const shared = {
+    runtimes: runtimesFor(store),
+    cliFolder: store.cliFolder,
+    dataFolder: store.env.SPILLWAY_HOME ? store.folder : null,
+  };
+  for (const { provider, program, file } of installed) {
+    rememberProgram(store, provider, program);
+    // A shell may be reading the old one, so it is replaced and never rewritten.
+    writeFileSync(
+      `${file}.new`,
+      (IS_WINDOWS ? cmdShim : shShim)({ ...shared, command: provider.command, program }),
+      { mode: 0o755 },
+    );
+    renameSync(`${file}.new`, file);
+  }
+  store.settings.set(SHIM_FOLDER, directory);
+  if (editShellFile) addPathLine(shellSetup(directory, store.env));
+  return shimsStatus(store, directory);
+}
+
+export function uninstallShims(store: Store, given: string | undefined): ShimsStatus {
+  const directory = given ? resolve(given) : shimFolder(store);
+  for (const file of PROVIDERS.map((provider) => shimFile(directory, provider)).filter(isShim))
+    rmSync(file);
+  removePathLine(shellSetup(directory, store.env));
+  return shimsStatus(store, directory);
+}
+
+export function shimFile(directory: string, { command }: Pick<Provider, "command">): string {
+  return join(directory, IS_WINDOWS ? `${command}.cmd` : command);
+}
+
+function shimFolder({ settings, folder }: Store): string {
+  return settings.get(SHIM_FOLDER) ?? join(folder, "shims");
+}
+
+/** Electron takes several times as long as Node to start, so it is only the fallback. */
+function runtimesFor({ env }: Store): string[] {
+  if (!process.versions.electron) return [process.execPath];
+
+  // Ask for the binary itself: a version manager's own shim is slow, and differs by project.
+  const probe = "parseInt(process.versions.node) >= 20 ? process.execPath : ''";
+  const [node] = findPrograms("node", env, []);
+  const binary =
+    node &&
+    spawnSync(node, ["-p", probe], { env, encoding: "utf8", timeout: 5 * SECOND }).stdout?.trim();
+  return binary ? [binary, process.execPath] : [process.execPath];
+}

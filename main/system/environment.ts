@@ -1,0 +1,21 @@
+import { homedir } from "node:os";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export function without(env: Env, names: readonly string[]): Env {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
+}
+
+export function homeOf(env: Env): string {
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** Empty, "0" and "false" leave a switch off, as they do in the makers' CLIs. */
+export function isOn(value: string | undefined): boolean {
+  return value !== undefined && !["", "0", "false"].includes(value.toLowerCase());
+}
+
+/** Windows spells it `Path`, and a copy of the environment is no longer blind to case. */
+export function pathVariable(env: Env): string {
+  return "PATH" in env || !("Path" in env) ? "PATH" : "Path";
+}

@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+
+/** Undefined when there is no such file. Any other failure is thrown. */
+export function readText(file: string): string | undefined {
+  return statOf(file)?.isFile() ? readFileSync(file, "utf8") : undefined;
+}
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function entriesOf(folder: string): string[] {
+  return statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
+}
+
+/** One spelling for a path, through links and trailing slashes. */
+export function canonical(path: string): string {
+  return statOf(path) ? realpathSync.native(path) : resolve(path);
+}
+
+/** The folder itself, then each one above it. */
+export function foldersUpFrom(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}

@@ -1,0 +1,112 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
+import { SECOND } from "#shared/time.ts";
+import type { Env } from "./environment.ts";
+
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+const GRACE = 2 * SECOND;
+
+export interface HelperSetting {
+  program: string;
+  env: Env;
+  cwd: string;
+  signal: AbortSignal;
+}
+
+export interface Helper {
+  /** Writes one line of JSON. */
+  send(message: object): void;
+  closeInput(): void;
+  /** Ends when the helper does, or is ended. */
+  lines: AsyncIterableIterator<string>;
+  /** The last of what it wrote to stderr. May hold anything, so never show or store it. */
+  errorText(): string;
+}
+
+/** Talks to a short-lived CLI process, and leaves nothing of it running, whatever happens. */
+export async function withHelper<T>(
+  { program, env, cwd, signal }: HelperSetting,
+  args: readonly string[],
+  talk: (helper: Helper) => Promise<T>,
+): Promise<T> {
+  signal.throwIfAborted();
+  // Its own process group, so that ending it also ends the native program behind a launcher.
+  const child = spawn(program, args, {
+    env,
+    cwd,
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+  await once(child, "spawn");
+  const { stdin, stdout, stderr } = child;
+  if (!stdin || !stdout || !stderr) throw new Error("The helper has no pipes.");
+
+  const exited = once(child, "exit");
+  const reader = createInterface({ input: stdout });
+  const stopListening = (): void => reader.close();
+  let outputBytes = 0;
+  let errorText = "";
+  stdin.on("error", () => {});
+  stdout.on(
+    "data",
+    (chunk: Buffer) => (outputBytes += chunk.length) > MAX_OUTPUT_BYTES && stopListening(),
+  );
+  stderr
+    .setEncoding("utf8")
+    .on("data", (text: string) => (errorText = (errorText + text).slice(-4096)));
+  signal.addEventListener("abort", stopListening);
+
+  try {
+    return await talk({
+      send: (message) => void stdin.write(`${JSON.stringify(message)}\n`),
+      closeInput: () => void stdin.end(),
+      lines: reader[Symbol.asyncIterator](),
+      errorText: () => errorText,
+    });
+  } finally {
+    signal.removeEventListener("abort", stopListening);
+    // Ask before insisting: it may be saving a token that it has just renewed.
+    stdin.end();
+    await endTree(child, exited, signal.aborted ? 0 : GRACE);
+    stdout.destroy();
+    stderr.destroy();
+  }
+}
+
+/** All that a command prints. */
+export function outputOf(setting: HelperSetting, args: readonly string[]): Promise<string> {
+  return withHelper(setting, args, async (helper) => {
+    helper.closeInput();
+    let output = "";
+    for await (const line of helper.lines) output += `${line}\n`;
+    return output;
+  });
+}
+
+/** Ends a detached child and all that it started: by itself within `patience`, else by signal. */
+export async function endTree(
+  child: ChildProcess,
+  exited: Promise<unknown>,
+  patience = 0,
+): Promise<void> {
+  const within = (ms: number): Promise<unknown> =>
+    Promise.race([exited, sleep(ms, null, { ref: false })]);
+  await within(patience);
+  signalTree(child, "SIGTERM");
+  await within(GRACE);
+  signalTree(child, "SIGKILL");
+  await exited;
+}
+
+function signalTree({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform !== "win32") process.kill(-pid, signal);
+    else if (exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  } catch {
+    // The whole group has gone already.
+  }
+}

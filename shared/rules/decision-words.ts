@@ -1,0 +1,200 @@
+import type { DecisionReport, TraceLine } from "../operations/launches.ts";
+import type { GaugeEvidence } from "../operations/rules.ts";
+import type { Catalog } from "../quota/provider.ts";
+import {
+  accountName,
+  describeReset,
+  formatPercent,
+  gaugeLabel,
+  providerName,
+} from "../quota/words.ts";
+import { toIso } from "../time.ts";
+import type { Evidence, Finding, Shortfall } from "./condition.ts";
+import type { Decision, Facts, Obstacle, Place, Verdict } from "./decision.ts";
+import type { Condition } from "./rule.ts";
+import { modelWords, ruleTitle } from "./sentence.ts";
+import { SCOPE_LABELS } from "./vocabulary.ts";
+
+type Setting = Pick<Facts, "providers" | "accounts" | "now">;
+
+const EXEMPTIONS = {
+  pinned: "The account is pinned, so no rule applies",
+  "own-key": "The launch brings its own API key, so no rule applies",
+  paused: "The rules are paused",
+};
+
+export function reportOf(decision: Decision, facts: Setting): DecisionReport {
+  const { outcome, place, steps, block, trace } = decision;
+  return {
+    outcome,
+    ...place,
+    summary: newsOf(decision, facts) ?? quietSummary(decision, facts),
+    ruleIds: [...steps, block].flatMap((acted) => acted?.rule?.id ?? []),
+    retryAt: toIso(block ? liftsAt(block.gauges, block.rule.condition) : null),
+    trace: trace
+      .filter((verdict) => isWorthALine(verdict, trace))
+      .map((verdict) => traceLine(verdict, facts)),
+  };
+}
+
+/** The one line that a launch prints, or null when nothing happened that the user should know. */
+export function newsOf(decision: Decision, facts: Setting): string | null {
+  const { place, steps, block, overrideObstacle, trace } = decision;
+  const { providers, now } = facts;
+  if (block) {
+    const { gauge, rule } = block;
+    const reset = gauge.resetsAt === null ? "" : ` and ${describeReset(gauge.resetsAt, now)}`;
+    return `Quota rule "${ruleTitle(rule, providers)}": launch blocked. ${gaugeWords(gauge, providers)}${reset}.`;
+  }
+
+  const reasons = steps.map(({ rule, gauge }) =>
+    rule && gauge
+      ? `Quota rule "${ruleTitle(rule, providers)}": ${gaugeWords(gauge, providers)}.`
+      : "Temporary launch override is on.",
+  );
+  if (overrideObstacle)
+    reasons.unshift(
+      `Temporary launch override skipped: ${obstacleWords(overrideObstacle, facts)}.`,
+    );
+
+  const stranded = trace.findLast((verdict) => verdict.kind === "skipped");
+  const isStranded =
+    stranded?.gauge.accountId === place.accountId &&
+    !steps.some(({ from }) => from.accountId === place.accountId);
+  if (stranded && isStranded) {
+    const { rule, gauge, obstacle } = stranded;
+    reasons.push(
+      `Quota rule "${ruleTitle(rule, providers)}" skipped: ${gaugeWords(gauge, providers)}, but ${obstacleWords(obstacle, facts)}.`,
+    );
+  }
+  if (reasons.length === 0) return null;
+
+  const mayPay =
+    isStranded && facts.accounts.find(({ id }) => id === place.accountId)?.reading?.overage;
+  return `${reasons.join(" ")} Launching on ${placeWords(place, providers)}${mayPay ? ", where paid overage is on" : ""}.`;
+}
+
+/** "Codex (Work) with gpt-6-sol at high effort". */
+export function placeWords(
+  { provider, accountId, model, effort }: Place,
+  catalog: Catalog,
+): string {
+  const where = accountId ? accountName(catalog, accountId) : providerName(catalog, provider);
+  return [where, modelWords(model, effort)].filter(Boolean).join(" with ");
+}
+
+/** "Claude session is at 99%". */
+export function gaugeWords(gauge: Evidence, catalog: Catalog): string {
+  const label = labelOf(gauge, catalog);
+  const named = gauge.pool === null ? label.toLowerCase() : label;
+  return `${accountName(catalog, gauge.accountId)} ${named} is at ${formatPercent(gauge.usedPercent)}`;
+}
+
+export function findingWords(finding: Finding, condition: Condition, catalog: Catalog): string {
+  if (finding.kind === "no-reading") return "No reading yet";
+  if (finding.kind === "met") return gaugeWords(finding.gauge, catalog);
+
+  const shortfalls: Record<Shortfall, string> = {
+    threshold: `${condition.comparator === "reaches" ? "short of" : "not under"} ${condition.percent}%`,
+    held: "but that reading is old, and usage may have grown",
+    "far-from-reset": "but not near its reset",
+    "second-condition": "but the second condition is not met",
+  };
+  return `${gaugeWords(finding.gauge, catalog)}, ${shortfalls[finding.shortfall]}`;
+}
+
+export function obstacleWords(obstacle: Obstacle, { providers, now }: Setting): string {
+  const account = "accountId" in obstacle ? accountName(providers, obstacle.accountId) : "";
+  const reset =
+    "resetsAt" in obstacle && obstacle.resetsAt !== null
+      ? ` and ${describeReset(obstacle.resetsAt, now)}`
+      : "";
+  switch (obstacle.kind) {
+    case "no-other-account":
+      return "there is no other account";
+    case "gone":
+      return `the account ${account} no longer exists`;
+    case "signed-out":
+      return `${account} is signed out`;
+    case "already-left":
+      return `this launch has already left ${account}`;
+    case "api-key":
+      return `${account} would bill an API key`;
+    case "exhausted":
+      return `${account} is used up${reset}`;
+    case "overage":
+      return `${account} would bill paid overage`;
+    case "meets-condition":
+      return `${account} is past the threshold too${reset}`;
+    case "refused":
+      return `${account} refuses work (${obstacle.reason})`;
+    case "unavailable":
+      return `${providerName(providers, obstacle.provider)} is not installed, or is switched off`;
+    case "cannot-follow":
+      return obstacle.reason;
+  }
+}
+
+export function toGaugeEvidence(gauge: Evidence, catalog: Catalog): GaugeEvidence {
+  return {
+    ...gauge,
+    label: labelOf(gauge, catalog),
+    resetsAt: toIso(gauge.resetsAt),
+    readAt: toIso(gauge.readAt),
+  };
+}
+
+function labelOf(gauge: Evidence, catalog: Catalog): string {
+  return gaugeLabel(catalog, gauge.accountId.split(":")[0] ?? "", gauge);
+}
+
+/** Every gauge that has reached the threshold holds the block, so the last reset lifts it. */
+function liftsAt(gauges: readonly Evidence[], { comparator }: Condition): number | null {
+  const resets = gauges.map(({ resetsAt }) => resetsAt ?? Infinity);
+  const last = Math.max(...resets);
+  return comparator === "reaches" && last < Infinity ? last : null;
+}
+
+function quietSummary({ exemption, place }: Decision, { providers }: Setting): string {
+  return `${exemption ? EXEMPTIONS[exemption] : "No rule acts"}. Launching on ${placeWords(place, providers)}.`;
+}
+
+/** A cascade asks each rule again. Say "another provider" once, and only of a rule with no better verdict. */
+function isWorthALine(verdict: Verdict, trace: readonly Verdict[]): boolean {
+  if (verdict.kind !== "other-provider") return true;
+  const own = trace.filter(({ rule }) => rule === verdict.rule);
+  return own[0] === verdict && own.every(({ kind }) => kind === "other-provider");
+}
+
+function traceLine(verdict: Verdict, facts: Setting): TraceLine {
+  return {
+    ruleId: verdict.rule.id,
+    title: ruleTitle(verdict.rule, facts.providers),
+    kind: verdict.kind,
+    text: verdictWords(verdict, facts),
+    gauge: "gauge" in verdict ? toGaugeEvidence(verdict.gauge, facts.providers) : null,
+  };
+}
+
+function verdictWords(verdict: Verdict, facts: Setting): string {
+  const { providers } = facts;
+  const { condition, action } = verdict.rule;
+  switch (verdict.kind) {
+    case "disabled":
+      return "Switched off";
+    case "other-provider":
+      return `Watches ${providerName(providers, condition.provider)}`;
+    case "other-account":
+      return "Does not watch this launch's account";
+    case "out-of-scope":
+      return `Only for ${SCOPE_LABELS[action.scope].toLowerCase()}`;
+    case "overridden":
+      return "Set aside by the temporary override";
+    case "other-models":
+      return `${gaugeWords(verdict.gauge, providers)}, but this model does not draw on it`;
+    case "skipped":
+      return `${gaugeWords(verdict.gauge, providers)}, but ${obstacleWords(verdict.obstacle, facts)}`;
+    default:
+      return findingWords(verdict, condition, providers);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Condition, LaunchAction, Rule } from "./rule.ts";
+import { isLaunchRule } from "./vocabulary.ts";
+
+/** Whether `earlier` wins every launch that `later` could ever take. When unsure, it does not. */
+export function hides(earlier: Rule, later: Rule): boolean {
+  if (!earlier.enabled || !isLaunchRule(earlier) || !isLaunchRule(later)) return false;
+
+  const { scope, launchModels } = earlier.action;
+  return (
+    (scope === "all" || scope === later.action.scope) &&
+    (launchModels === "all" || later.action.launchModels === "pool") &&
+    isNeverSkippedAlone(earlier.action, later.action) &&
+    isImpliedBy(earlier.condition, later.condition)
+  );
+}
+
+/** A rule below a redirect or a change is its fallback, unless both go to the same place. */
+function isNeverSkippedAlone(earlier: LaunchAction, later: LaunchAction): boolean {
+  const target = (action: LaunchAction): string =>
+    JSON.stringify({ ...action, scope: null, launchModels: null });
+  return earlier.kind === "block-launch" || target(earlier) === target(later);
+}
+
+function isImpliedBy(wide: Condition, narrow: Condition): boolean {
+  const isSameKind =
+    wide.provider === narrow.provider &&
+    wide.comparator === narrow.comparator &&
+    (wide.withinMinutesOfReset ?? Infinity) >= (narrow.withinMinutesOfReset ?? Infinity) &&
+    (wide.second === null ||
+      (wide.pool === narrow.pool && JSON.stringify(wide.second) === JSON.stringify(narrow.second)));
+  if (!isSameKind) return false;
+
+  if (wide.comparator === "drops-under") {
+    const watchesTheSame = (["accountId", "pool", "window"] as const).every(
+      (key) => wide[key] === narrow[key],
+    );
+    return watchesTheSame && wide.percent >= narrow.percent;
+  }
+  return (
+    wide.percent <= narrow.percent &&
+    [null, narrow.accountId].includes(wide.accountId) &&
+    [null, narrow.pool].includes(wide.pool) &&
+    ["any", narrow.window].includes(wide.window)
+  );
+}
