@@ -1,7 +1,8 @@
+import type { Services } from "#main/services.ts";
 import type { Store } from "#main/store/store.ts";
 import type { alertOperations, UsageAlerts } from "#shared/operations/alerts.ts";
 import type { Caller, Handlers } from "#shared/operations/operation.ts";
-import { type Notices, USAGE_ALERTS } from "./notices.ts";
+import { USAGE_ALERTS } from "./notices.ts";
 
 export function setUsageAlerts(store: Store, wanted: UsageAlerts, caller: Caller): UsageAlerts {
   const alerts = {
@@ -13,15 +14,12 @@ export function setUsageAlerts(store: Store, wanted: UsageAlerts, caller: Caller
   return alerts;
 }
 
-export const alertHandlers = (
-  store: Store,
-  notices: Notices,
-): Handlers<typeof alertOperations> => ({
+export const alertHandlers = (store: Services): Handlers<typeof alertOperations> => ({
   usage_alerts_get: () => store.settings.get(USAGE_ALERTS),
   usage_alerts_set: (alerts, caller) => setUsageAlerts(store, alerts, caller),
-  notices_list: () => ({ notices: notices.cards() }),
+  notices_list: () => ({ notices: store.notices.cards() }),
   notices_dismiss({ ids }) {
-    notices.dismiss(ids);
+    store.notices.dismiss(ids);
     return {};
   },
 });

@@ -2,10 +2,13 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addAccounts } from "./commands/accounts.ts";
 import { addActivity } from "./commands/activity.ts";
+import { addBatches } from "./commands/batches.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addLaunching } from "./commands/launching.ts";
+import { addMcp } from "./commands/mcp.ts";
 import { addOverride } from "./commands/override.ts";
 import { addRules } from "./commands/rules.ts";
+import { addServe } from "./commands/serve.ts";
 import { addShims } from "./commands/shims.ts";
 import { addUsage } from "./commands/usage.ts";
 import { examples } from "./options.ts";
@@ -17,8 +20,11 @@ const COMMANDS = [
   addLaunching,
   addOverride,
   addShims,
+  addBatches,
   addActivity,
   addDoctor,
+  addServe,
+  addMcp,
 ];
 
 export function createProgram(): Command {

@@ -1,16 +1,12 @@
 import { survey } from "#main/accounts/survey.ts";
 import { providerOf } from "#main/providers/providers.ts";
-import type { Scanner } from "#main/scanner/scanner.ts";
+import type { Services } from "#main/services.ts";
 import { installShims, shimsStatus, uninstallShims } from "#main/shims/shims.ts";
-import type { Store } from "#main/store/store.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
 import type { setupOperations } from "#shared/operations/setup.ts";
 import { diagnose } from "./doctor.ts";
 
-export const setupHandlers = (
-  store: Store,
-  scanner: Scanner,
-): Handlers<typeof setupOperations> => ({
+export const setupHandlers = (store: Services): Handlers<typeof setupOperations> => ({
   shims_status: () => shimsStatus(store),
   shims_install: ({ directory, editShellFile }) => installShims(store, directory, editShellFile),
   shims_uninstall: ({ directory }) => uninstallShims(store, directory),
@@ -18,7 +14,7 @@ export const setupHandlers = (
   async doctor() {
     await Promise.all(
       survey(store).accounts.map((account) =>
-        scanner.refresh(account, providerOf(account.provider).polling.idleEvery),
+        store.scanner.refresh(account, providerOf(account.provider).polling.idleEvery),
       ),
     );
     return { checks: diagnose(store) };

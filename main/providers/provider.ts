@@ -2,7 +2,10 @@ import type { Env } from "#main/system/environment.ts";
 import type { HelperSetting } from "#main/system/helper-process.ts";
 import type { Account, Reading, ScanFailure } from "#shared/quota/account.ts";
 import type { Labelled, Model, ModelLogic, ProviderTraits } from "#shared/quota/provider.ts";
+import type { BatchTarget } from "./batch-target.ts";
+import type { Conversations } from "./conversations.ts";
 import type { LaunchSyntax } from "./launch-syntax.ts";
+import type { McpSetup } from "./mcp-setup.ts";
 
 /** All that the rest of Spillway knows about one maker's CLI. */
 export interface Provider extends ProviderTraits {
@@ -12,6 +15,11 @@ export interface Provider extends ProviderTraits {
   polling: PollingLimits;
   /** Loaded on demand: a launch with fresh readings never pays for parsers or clients. */
   loadReader: () => Promise<UsageReader>;
+  loadBatchTarget: () => Promise<BatchTarget>;
+  /** For a provider whose running agents can be moved. */
+  loadConversations?: () => Promise<Conversations>;
+  /** For a CLI that can register an MCP server without asking questions. */
+  loadMcpSetup?: () => Promise<McpSetup>;
 }
 
 /** Where the CLI keeps a sign-in. We look at these files and never write them. */

@@ -1,13 +1,12 @@
 import { accountById } from "#main/accounts/accounts.ts";
 import { survey } from "#main/accounts/survey.ts";
 import { providerOf } from "#main/providers/providers.ts";
-import type { Store } from "#main/store/store.ts";
+import type { Services } from "#main/services.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
 import type { Point, usageOperations } from "#shared/operations/usage.ts";
 import { type Sample, samplesOf, thinned } from "#shared/quota/history.ts";
 import { toIso } from "#shared/time.ts";
 import { usageOverview } from "./overview.ts";
-import type { Scanner } from "./scanner.ts";
 
 const CHART_POINTS = 600;
 
@@ -18,17 +17,17 @@ export function toPoints(samples: readonly Sample[]): Point[] {
   }));
 }
 
-export const usageHandlers = (
-  store: Store,
-  scanner: Scanner,
-): Handlers<typeof usageOperations> => ({
+export const usageHandlers = (store: Services): Handlers<typeof usageOperations> => ({
   usage_overview: () => usageOverview(store),
 
   async usage_refresh({ accountId, onlyIfOld }) {
     const accounts = accountId ? [accountById(store, accountId)] : survey(store).accounts;
     await Promise.all(
       accounts.map((account) =>
-        scanner.refresh(account, onlyIfOld ? providerOf(account.provider).polling.idleEvery : 0),
+        store.scanner.refresh(
+          account,
+          onlyIfOld ? providerOf(account.provider).polling.idleEvery : 0,
+        ),
       ),
     );
     return usageOverview(store);

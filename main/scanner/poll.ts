@@ -1,7 +1,7 @@
 import { USAGE_ALERTS } from "#main/alerts/notices.ts";
-import type { Core } from "#main/core.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { loadFacts } from "#main/rules/facts.ts";
+import type { Duty, Services } from "#main/services.ts";
 import type { AccountId, AccountState } from "#shared/quota/account.ts";
 import { liveGauges } from "#shared/quota/reading.ts";
 import { watchedAccounts, watches } from "#shared/rules/condition.ts";
@@ -12,11 +12,11 @@ import { intervalAt, type Pace } from "./schedule.ts";
 /** A gauge this many points short of a threshold could cross it before an ordinary poll. */
 const NEAR = 5;
 
-/** Returns one round of background polling: it starts the scans that are due, and awaits none. */
-export function createPoller(core: Core): () => void {
+/** Background polling. A round starts the scans that are due, and awaits none of them. */
+export function pollingDuty(core: Services): Duty {
   const queued = new Set<AccountId>();
 
-  return () => {
+  const round = (): void => {
     const facts = loadFacts(core);
     const inUse = new Set(core.running.list().map(({ accountId }) => accountId));
     const alerts = core.settings.get(USAGE_ALERTS);
@@ -41,6 +41,7 @@ export function createPoller(core: Core): () => void {
         .finally(() => queued.delete(account.id));
     }
   };
+  return { round, stop: () => core.scanner.stop() };
 }
 
 export function paceOf(

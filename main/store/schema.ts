@@ -1,3 +1,8 @@
+import { AGENT_TABLES } from "#main/agents/tables.ts";
+import { BATCH_TABLES } from "#main/batch/tables.ts";
+import { PHONE_TABLES } from "#main/http/tables.ts";
+import { LEDGER_TABLES } from "#main/ledger/tables.ts";
+
 const CORE_TABLES = `
   CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
@@ -32,4 +37,6 @@ const CORE_TABLES = `
 `;
 
 /** Entry N takes a store from format version N to N + 1. A released entry is never edited. */
-export const MIGRATIONS: readonly string[] = [CORE_TABLES];
+export const MIGRATIONS: readonly string[] = [
+  CORE_TABLES + LEDGER_TABLES + BATCH_TABLES + AGENT_TABLES + PHONE_TABLES,
+];

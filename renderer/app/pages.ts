@@ -1,9 +1,21 @@
-import { Activity, Settings } from "lucide-react";
+import { Activity, Bot, Layers, Settings } from "lucide-react";
 import { lazy } from "react";
 import type { PageEntry } from "./page-entry.ts";
 
 /** The sidebar, top to bottom. The window opens on the first. */
 export const PAGES: readonly PageEntry[] = [
+  {
+    id: "agents",
+    title: "Agents",
+    icon: Bot,
+    View: lazy(() => import("../agents/agents-page.tsx")),
+  },
+  {
+    id: "batches",
+    title: "Batches",
+    icon: Layers,
+    View: lazy(() => import("../batches/batches-page.tsx")),
+  },
   {
     id: "activity",
     title: "Activity",

@@ -1,9 +1,13 @@
 import type { z } from "zod";
 import { accountOperations } from "./accounts.ts";
 import { activityOperations } from "./activity.ts";
+import { agentToolOperations } from "./agent-tools.ts";
+import { agentOperations } from "./agents.ts";
 import { alertOperations } from "./alerts.ts";
+import { batchOperations } from "./batches.ts";
 import type { Failure } from "./errors.ts";
 import { launchOperations } from "./launches.ts";
+import { phoneOperations } from "./phone.ts";
 import { ruleOperations } from "./rules.ts";
 import { setupOperations } from "./setup.ts";
 import { usageOperations } from "./usage.ts";
@@ -17,6 +21,10 @@ export const operations = {
   ...alertOperations,
   ...activityOperations,
   ...setupOperations,
+  ...agentOperations,
+  ...batchOperations,
+  ...phoneOperations,
+  ...agentToolOperations,
 };
 
 export type Operations = typeof operations;

@@ -48,4 +48,7 @@ export const claude: Provider = {
     atOnce: 3,
   },
   loadReader: () => import("./reader.ts"),
+  loadBatchTarget: () => import("./batch.ts"),
+  loadConversations: () => import("./conversations.ts"),
+  loadMcpSetup: () => import("./mcp.ts"),
 };

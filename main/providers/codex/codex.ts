@@ -41,4 +41,7 @@ export const codex: Provider = {
     atOnce: 3,
   },
   loadReader: () => import("./reader.ts"),
+  loadBatchTarget: () => import("./batch.ts"),
+  loadConversations: () => import("./conversations.ts"),
+  loadMcpSetup: () => import("./mcp.ts"),
 };

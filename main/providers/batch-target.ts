@@ -1,0 +1,3 @@
+export interface BatchTarget {
+  provider: string;
+}

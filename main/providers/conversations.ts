@@ -1,0 +1,3 @@
+export interface Conversations {
+  provider: string;
+}

@@ -1,0 +1,3 @@
+export interface McpSetup {
+  provider: string;
+}

@@ -1,0 +1,3 @@
+export default function AgentsPage(): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function BatchesPage(): null {
+  return null;
+}

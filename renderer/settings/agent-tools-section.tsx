@@ -1,0 +1,3 @@
+export function AgentToolsSection(): null {
+  return null;
+}

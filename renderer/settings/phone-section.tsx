@@ -1,0 +1,3 @@
+export function PhoneSection(): null {
+  return null;
+}
