@@ -1,9 +1,13 @@
 import { FlaskConical } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
+import { showOverlay } from "./navigation.ts";
 import { act } from "../data/act.ts";
 import { Button } from "../ui/button.tsx";
 
 export function DemoBanner(): ReactNode {
+  // The gauges are what there is to see.
+  useEffect(() => showOverlay({ kind: "usage" }), []);
+
   return (
     <section className="demo-banner" data-tone="calm" aria-label="Demo">
       <FlaskConical className="toned" />

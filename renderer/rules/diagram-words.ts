@@ -50,7 +50,7 @@ export function thenWords({ condition, action }: Draft, catalog: Catalog): BoxWo
       const { accountId } = action;
       const target = accountId
         ? accountLabel(catalog, condition.provider, accountId)
-        : "the account with the most room";
+        : "the one with most room";
       return { title, details: [`To ${target}`, ...scope] };
     }
     case "adjust-launch": {
