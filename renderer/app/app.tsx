@@ -11,7 +11,7 @@ import { Overlays } from "./overlays.tsx";
 import type { PageEntry } from "./page-entry.ts";
 import { PAGES } from "./pages.ts";
 import { Sidebar } from "./sidebar.tsx";
-import { StoreFailure } from "./store-failure.tsx";
+import { StoreFailurePage } from "./store-failure-page.tsx";
 
 const WELCOME = { id: "welcome", View: lazy(() => import("../welcome/welcome-page.tsx")) };
 
@@ -20,7 +20,7 @@ export function App(): ReactNode {
   return (
     <>
       {desktop?.storeFailure ? (
-        <StoreFailure message={desktop.storeFailure} />
+        <StoreFailurePage {...desktop.storeFailure} />
       ) : (
         <Shell desktop={desktop} />
       )}

@@ -12,6 +12,9 @@ import { Countdown } from "../ui/time.tsx";
 import { fullestOf, toneOfPercent } from "../usage/levels.ts";
 import { showOverlay } from "./navigation.ts";
 
+/** Has the browser note when a gauge is first painted, for the benchmark. */
+const TIMED = { elementtiming: "gauge" };
+
 const showUsage = (): void => showOverlay({ kind: "usage" });
 
 export function Footer(): ReactNode {
@@ -93,7 +96,7 @@ function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps)
       </svg>
       {accounts[0]?.providerName}{" "}
       {gauge && (
-        <strong title={`${gauge.account.label}: ${gauge.label}`}>
+        <strong title={`${gauge.account.label}: ${gauge.label}`} {...TIMED}>
           {formatPercent(gauge.usedPercent)}
         </strong>
       )}

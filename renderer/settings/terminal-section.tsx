@@ -1,8 +1,10 @@
-import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
-import { useQuery } from "../data/use-query.ts";
+import { CircleAlert, CircleCheck, Stethoscope, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Check } from "#shared/operations/setup.ts";
+import { useAction } from "../data/act.ts";
 import { IconTile } from "../ui/badge.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/states.tsx";
 import { Setting, SettingGroup } from "./setting.tsx";
 import { ShimsSetting } from "./shims-setting.tsx";
 
@@ -13,6 +15,10 @@ const LEVELS = {
 } as const;
 
 export function TerminalSection(): ReactNode {
+  const [checks, setChecks] = useState<Check[]>([]);
+  // Not a query: it starts the CLIs, which is too much to repeat at every change.
+  const doctor = useAction("doctor");
+
   return (
     <>
       <SettingGroup
@@ -21,20 +27,31 @@ export function TerminalSection(): ReactNode {
       >
         <ShimsSetting />
       </SettingGroup>
-      <SettingGroup title="Set-up check">
-        <Loaded query={useQuery("doctor", {})}>
-          {({ checks }) =>
-            checks.map(({ level, subject, message }) => (
-              <Setting
-                key={subject + message}
-                title={subject}
-                detail={message}
-                keywords="doctor"
-                lead={<IconTile {...LEVELS[level]} />}
-              />
-            ))
-          }
-        </Loaded>
+      <SettingGroup title="Troubleshooting">
+        <Setting
+          title="Check my set-up"
+          detail="Looks at the store, the CLIs, the sign-ins and the shims."
+          keywords="doctor"
+          lead={<IconTile icon={Stethoscope} />}
+          below={doctor.error && <Callout tone="red">{doctor.error.message}</Callout>}
+        >
+          <Button
+            size="small"
+            isPending={doctor.isPending}
+            onPress={() => void doctor.run({}).then((report) => setChecks(report?.checks ?? []))}
+          >
+            Check
+          </Button>
+        </Setting>
+        {checks.map(({ level, subject, message }) => (
+          <Setting
+            key={subject + message}
+            title={subject}
+            detail={message}
+            keywords="doctor"
+            lead={<IconTile {...LEVELS[level]} />}
+          />
+        ))}
       </SettingGroup>
     </>
   );

@@ -10,11 +10,13 @@ const Preferences = z.strictObject({
   welcomed: z.boolean().describe("Whether the first-run page has been left."),
 });
 
+const StoreFailure = z.object({ message: z.string(), isDamaged: z.boolean() });
+
 const DesktopState = z.object({
   version: z.string(),
   demo: z.boolean(),
   dataFolder: z.string(),
-  storeFailure: z.string().nullable().describe("Why the store could not be opened."),
+  storeFailure: StoreFailure.nullable(),
   preferences: Preferences,
 });
 
@@ -24,6 +26,7 @@ const SignIn = z.object({
 });
 
 export type Preferences = z.output<typeof Preferences>;
+export type StoreFailure = z.output<typeof StoreFailure>;
 export type DesktopState = z.output<typeof DesktopState>;
 export type SignIn = z.output<typeof SignIn>;
 
@@ -65,6 +68,12 @@ export const desktopOperations = {
     summary: "Try again to open a store that could not be opened.",
     input: Nothing,
     output: Nothing,
+    ...forWindow,
+  },
+  desktop_recover_store: {
+    summary: "Set a damaged store aside, and open a new one with all that can still be read.",
+    input: Nothing,
+    output: z.object({ keptAs: z.string(), rules: z.int() }),
     ...forWindow,
   },
   desktop_demo: {

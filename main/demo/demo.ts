@@ -1,0 +1,104 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SWITCHED_OFF } from "#main/accounts/accounts.ts";
+import { type Core, createCore } from "#main/core.ts";
+import { callAs } from "#main/dispatcher.ts";
+import { PROVIDERS } from "#main/providers/providers.ts";
+import { homeOf } from "#main/system/environment.ts";
+import { accountIdOf } from "#shared/quota/account.ts";
+import { MINUTE, SECOND } from "#shared/time.ts";
+import { makeSampleMachine } from "./sample-machine.ts";
+import { FILLS_AFTER, gaugesAt, HISTORY, SAMPLE_ACCOUNTS, SAMPLE_RULES } from "./story.ts";
+
+export interface Demo {
+  core: Core;
+  /** Ends the story, closes the core and removes every file. */
+  close(): Promise<void>;
+}
+
+/** A real core over sample accounts, whose gauges move while sample launches pass the real gate. */
+export async function openDemo(paths: { cliFolder: string; standInScript: string }): Promise<Demo> {
+  const startedAt = Date.now();
+  const { root, env } = makeSampleMachine(paths.standInScript, startedAt);
+  const core = createCore({ env, cliFolder: paths.cliFolder });
+  await furnish(core, startedAt);
+
+  const ending = new AbortController();
+  const story = Promise.all(
+    [moveGauges, launchAgents].map((part) =>
+      part(core, startedAt, ending.signal).catch(
+        (error: unknown) => ending.signal.aborted || core.report(error),
+      ),
+    ),
+  );
+
+  return {
+    core,
+    async close() {
+      ending.abort();
+      await story;
+      await core.close();
+      await rm(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+async function furnish(core: Core, startedAt: number): Promise<void> {
+  const call = callAs(core.dispatch, "cli");
+  const unsampled = PROVIDERS.map(({ id }) => id).filter(
+    (id) => !SAMPLE_ACCOUNTS.some(({ provider }) => provider === id),
+  );
+  core.settings.set(SWITCHED_OFF, unsampled);
+
+  for (const { provider, name, label } of SAMPLE_ACCOUNTS) {
+    if (name !== "default") await call("accounts_add", { provider, name });
+    await call("accounts_rename", { accountId: accountIdOf(provider, name), label });
+  }
+  core.db.transaction(() => {
+    for (const account of SAMPLE_ACCOUNTS) {
+      const id = accountIdOf(account.provider, account.name);
+      for (let at = startedAt - HISTORY.reachesBack; at < startedAt; at += HISTORY.every) {
+        core.scans.history.add(id, { readAt: at, gauges: gaugesAt(account, startedAt, at) });
+      }
+    }
+  });
+  await call("quota_rules_replace", { rules: SAMPLE_RULES });
+}
+
+/** The stand-ins report the same figures, but polling keeps to a pace too slow to watch. */
+async function moveGauges(core: Core, startedAt: number, signal: AbortSignal): Promise<never> {
+  // A real scan is what learns each CLI's models.
+  void core.dispatch("cli", "usage_refresh", {});
+
+  for (;;) {
+    const now = Date.now();
+    for (const account of SAMPLE_ACCOUNTS) {
+      const { provider, name, plan, email } = account;
+      const gauges = gaugesAt(account, startedAt, now);
+      const reading = { readAt: now, gauges, plan, overage: null, refusal: null };
+      core.scans.finish(
+        accountIdOf(provider, name),
+        { reading, identity: { key: name, email } },
+        now,
+      );
+    }
+    await sleep(now < startedAt + FILLS_AFTER ? SECOND : 20 * SECOND, null, { signal });
+  }
+}
+
+/** Two launches while there is room, one just after the gauge fills, then one a minute. */
+async function launchAgents(core: Core, startedAt: number, signal: AbortSignal): Promise<never> {
+  const planned = [3 * SECOND, FILLS_AFTER / 2, FILLS_AFTER + 2 * SECOND];
+  const run = [join(core.cliFolder, "spillway.cjs"), "run", "--", "claude", "-p", "A sample task"];
+  const env = { ...core.env, ELECTRON_RUN_AS_NODE: "1" };
+
+  for (;;) {
+    const next = planned.shift();
+    const wait = next === undefined ? MINUTE : Math.max(startedAt + next - Date.now(), 0);
+    await sleep(wait, null, { signal });
+    await once(spawn(process.execPath, run, { env, cwd: homeOf(env), stdio: "ignore" }), "exit");
+  }
+}

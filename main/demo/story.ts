@@ -1,0 +1,112 @@
+import { clamp } from "es-toolkit";
+import { type Gauge, type NamedWindow, WINDOW_LENGTH } from "#shared/quota/gauge.ts";
+import type { RuleInput } from "#shared/rules/rule.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "#shared/time.ts";
+
+/** How long after the demo starts the first account's session is full. */
+export const FILLS_AFTER = 25 * SECOND;
+
+interface SampleGauge {
+  window: NamedWindow;
+  pool?: string;
+  /** When the demo starts. */
+  resetsIn: number;
+  percent: number;
+  /** Points gained while the story is told; after it, the gauge goes on at its earlier pace. */
+  surge?: number;
+  /** Where each earlier window ended, the latest first. Over 100, it was full before its reset. */
+  earlier: number[];
+}
+
+export interface SampleAccount {
+  provider: "claude" | "codex";
+  name: string;
+  label: string;
+  email: string;
+  plan: string;
+  gauges: SampleGauge[];
+}
+
+const BUSY = [46, 0, 0, 71, 58, 34, 0, 62, 150, 83, 0, 0, 55, 77, 41, 0, 0, 66, 139, 90, 28, 0, 0];
+const QUIET = [22, 0, 0, 35, 48, 12, 0, 0, 57, 31, 18, 0, 0, 26, 44];
+
+export const SAMPLE_ACCOUNTS: SampleAccount[] = [
+  {
+    provider: "claude",
+    name: "default",
+    label: "Personal",
+    email: "personal@example.com",
+    plan: "max",
+    gauges: [
+      { window: "session", resetsIn: 100 * MINUTE, percent: 91, surge: 8, earlier: BUSY },
+      { window: "weekly", resetsIn: 2.2 * DAY, percent: 57, surge: 1, earlier: [88] },
+      { window: "weekly", pool: "fable", resetsIn: 2.2 * DAY, percent: 78, earlier: [96] },
+    ],
+  },
+  {
+    provider: "claude",
+    name: "work",
+    label: "Work",
+    email: "work@example.com",
+    plan: "team",
+    gauges: [
+      { window: "session", resetsIn: 130 * MINUTE, percent: 34, surge: 2, earlier: QUIET },
+      { window: "weekly", resetsIn: 4 * DAY, percent: 29, earlier: [61] },
+    ],
+  },
+  {
+    provider: "codex",
+    name: "default",
+    label: "Personal",
+    email: "personal@example.com",
+    plan: "pro",
+    gauges: [
+      { window: "session", resetsIn: 190 * MINUTE, percent: 16, surge: 1, earlier: QUIET },
+      { window: "weekly", resetsIn: 3.1 * DAY, percent: 42, earlier: [53] },
+    ],
+  },
+];
+
+export const SAMPLE_RULES: RuleInput[] = [
+  {
+    name: "Claude → Codex",
+    condition: { provider: "claude", percent: 99 },
+    action: { kind: "adjust-launch", provider: "codex" },
+  },
+  {
+    name: "Spare Fable",
+    condition: { provider: "claude", pool: "fable", window: "weekly", percent: 90 },
+    action: { kind: "adjust-launch", model: "opus" },
+  },
+  {
+    name: "Keep some Codex for me",
+    condition: { provider: "codex", window: "weekly", percent: 85 },
+    action: { kind: "block-launch", scope: "scheduled" },
+  },
+];
+
+/** An account's gauges at any instant, before the demo's start or after it. */
+export function gaugesAt(account: SampleAccount, startedAt: number, at: number): Gauge[] {
+  return account.gauges.map(({ window, pool = null, resetsIn, percent, surge = 0, earlier }) => {
+    const length = WINDOW_LENGTH[window];
+    const firstReset = startedAt + Math.round(resetsIn);
+    const windowsAgo = Math.ceil((firstReset - at) / length) - 1;
+    const resetsAt = firstReset - windowsAgo * length;
+    const effort = (instant: number): number => inBursts(1 - (resetsAt - instant) / length);
+
+    const used =
+      windowsAgo === 0
+        ? (percent * effort(at)) / effort(startedAt) +
+          surge * clamp((at - startedAt) / FILLS_AFTER, 0, 1)
+        : (earlier[(Math.abs(windowsAgo) - 1) % earlier.length] ?? 0) * effort(at);
+    return { window, pool, usedPercent: Math.min(Math.floor(used + 1e-9), 100), resetsAt };
+  });
+}
+
+/** From 0 to 1 and never back, in spurts, as people work. */
+function inBursts(share: number): number {
+  const turns = 5 * 2 * Math.PI;
+  return share - (0.8 * Math.sin(share * turns)) / turns;
+}
+
+export const HISTORY = { reachesBack: 7 * DAY, every: HOUR / 6 };

@@ -1,0 +1,30 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { app } from "electron";
+import { autostartEntry } from "./autostart-entry.ts";
+
+const HIDDEN = "--hidden";
+
+const args = (): string[] => (app.isPackaged ? [HIDDEN] : [app.getAppPath(), HIDDEN]);
+
+/** Electron has no login item on Linux, where desktops read this file. */
+const autostartFile = (): string => join(app.getPath("appData"), "autostart/spillway.desktop");
+
+export function startsAtLogin(): boolean {
+  if (process.platform === "linux") return existsSync(autostartFile());
+  return app.getLoginItemSettings({ args: args() }).openAtLogin;
+}
+
+export function setStartAtLogin(openAtLogin: boolean): void {
+  if (process.platform !== "linux") return app.setLoginItemSettings({ openAtLogin, args: args() });
+  if (!openAtLogin) return rmSync(autostartFile(), { force: true });
+
+  mkdirSync(dirname(autostartFile()), { recursive: true });
+  const program = process.env.APPIMAGE ?? process.execPath;
+  writeFileSync(autostartFile(), autostartEntry([program, ...args()]));
+}
+
+export function wasStartedAtLogin(): boolean {
+  if (process.argv.includes(HIDDEN)) return true;
+  return process.platform === "darwin" && app.getLoginItemSettings().wasOpenedAtLogin;
+}
