@@ -9,6 +9,7 @@ import {
 } from "@playwright/test";
 import { REPO } from "./paths.ts";
 import { type Clis, createSandbox, type Sandbox } from "./sandbox.ts";
+import { PATIENCE_MS } from "./wait.ts";
 
 export { expect };
 
@@ -42,6 +43,7 @@ export class App {
   private constructor(electron: ElectronApplication, page: Page) {
     this.electron = electron;
     this.page = page;
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
     page.on("console", (line) => line.type() === "error" && this.errors.push(line.text()));
   }

@@ -1,5 +1,5 @@
 import "./popover.css";
-import type { ReactNode } from "react";
+import { type ReactNode, useId } from "react";
 import * as Aria from "react-aria-components";
 
 interface PopoverProps {
@@ -15,13 +15,13 @@ interface PopoverProps {
 
 export function Popover(props: PopoverProps): ReactNode {
   const { title, trigger, children, width = 300, placement = "bottom" } = props;
+  const titleId = useId();
   return (
     <Aria.DialogTrigger isOpen={props.isOpen} onOpenChange={props.onOpenChange}>
       {trigger}
-      <Aria.Popover className="popover" placement={placement} offset={8} style={{ width }}>
-        <Aria.Dialog className="popover-body stack" aria-label={title}>
-          {children}
-        </Aria.Dialog>
+      <Aria.Popover className="popover" aria-labelledby={titleId} placement={placement} offset={8} style={{ width }}>
+        <span id={titleId} hidden>{title}</span>
+        <div className="popover-body stack">{children}</div>
       </Aria.Popover>
     </Aria.DialogTrigger>
   );

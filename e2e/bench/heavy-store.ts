@@ -1,0 +1,38 @@
+import { dirname } from "node:path";
+import { SPILLWAY_CLI } from "#e2e/support/paths.ts";
+import type { Sandbox } from "#e2e/support/sandbox.ts";
+import { createCore } from "#main/core.ts";
+import { gaugesAt, SAMPLE_ACCOUNTS } from "#main/demo/story.ts";
+import { callAs } from "#main/dispatcher.ts";
+import { DAY, MINUTE } from "#shared/time.ts";
+
+/** 20 accounts, just read, with a reading every 10 minutes for 90 days, and 100 rules. */
+export async function fillHeavily(box: Sandbox): Promise<void> {
+  const core = createCore({ env: box.env, cliFolder: dirname(SPILLWAY_CLI) });
+  const call = callAs(core.dispatch, "cli");
+  const now = Date.now();
+  const providers = ["claude", "codex"] as const;
+
+  for (let index = 0; index < 20; index++) {
+    const provider = providers[index % 2]!;
+    const name = index < 2 ? "default" : `account-${index}`;
+    const { id, dir } = box.signIn(provider, { name, session: 3 * index, weekly: 2 * index });
+    if (name !== "default") await call("accounts_add", { provider, name, directory: dir });
+
+    const sample = SAMPLE_ACCOUNTS.find((account) => account.provider === provider)!;
+    core.db.transaction(() => {
+      for (let readAt = now - 90 * DAY; readAt < now; readAt += 10 * MINUTE) {
+        core.scans.history.add(id, { readAt, gauges: gaugesAt(sample, now, readAt) });
+      }
+    });
+  }
+
+  const rules = Array.from({ length: 100 }, (_, index) => ({
+    name: `Rule ${index + 1}`,
+    condition: { provider: providers[index % 2], percent: 100 - Math.floor(index / 4) },
+    action: { kind: index % 3 === 0 ? "block-launch" : "reroute-account" },
+  }));
+  await call("quota_rules_replace", { rules });
+  await call("usage_refresh", {});
+  await core.close();
+}

@@ -1,0 +1,136 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium, type Locator } from "@playwright/test";
+import { median, sumBy } from "es-toolkit";
+import { App } from "#e2e/support/app.ts";
+import { REPO } from "#e2e/support/paths.ts";
+import { createSandbox } from "#e2e/support/sandbox.ts";
+import { fillHeavily } from "./heavy-store.ts";
+
+const ELECTRON: string = createRequire(import.meta.url)("electron");
+const EMPTY = join(import.meta.dirname, "empty-window");
+const RUNS = 7;
+const IDLE_MS = 60_000;
+
+const box = await createSandbox();
+try {
+  await fillHeavily(box);
+  console.log("The window, with 20 accounts, 100 rules and 90 days of history");
+  await compareStart();
+  await compareAtRest();
+} finally {
+  await box.dispose();
+}
+
+function report(what: string, figure: string, target: string): void {
+  console.log(`  ${what.padEnd(26)}${figure.padEnd(44)}target: ${target}`);
+}
+
+function ratio(ours: number, empty: number, unit: string): string {
+  return `${(ours / empty).toFixed(2)}× (${Math.round(ours)} ${unit}; empty ${Math.round(empty)} ${unit})`;
+}
+
+async function compareStart(): Promise<void> {
+  const ours = [];
+  const empty = [];
+  for (let run = 0; run < RUNS; run++) {
+    empty.push(await timeToGauge(EMPTY));
+    ours.push(await timeToGauge(REPO));
+  }
+  report("Stored gauges on screen", ratio(median(ours), median(empty), "ms"), "1.5×");
+}
+
+/** From the spawn to the paint. Playwright's launcher would add its own time to both sides. */
+async function timeToGauge(folder: string): Promise<number> {
+  const spawnedAt = Date.now();
+  const electron = box.start([ELECTRON, folder, "--no-sandbox", "--remote-debugging-port=0"]);
+  const [endpoint] = /ws:\S+/.exec(await electron.waitFor(/ws:\S+\s/))!;
+  await sleep(3000);
+
+  const browser = await chromium.connectOverCDP(endpoint);
+  const [context] = browser.contexts();
+  const page = context!.pages()[0] ?? (await context!.waitForEvent("page"));
+  const paintedAt = await page.evaluate(
+    () =>
+      new Promise<number>((resolve) => {
+        new PerformanceObserver((list) =>
+          resolve(performance.timeOrigin + list.getEntries()[0]!.startTime),
+        ).observe({ type: "element", buffered: true });
+      }),
+  );
+  await browser.close();
+  electron.kill();
+  await electron.done;
+  return paintedAt - spawnedAt;
+}
+
+async function compareAtRest(): Promise<void> {
+  const emptyApp = await App.launch(box, { executablePath: ELECTRON, args: [EMPTY] });
+  const empty = await atRest(emptyApp);
+  await emptyApp.close();
+
+  const app = await App.launch(box);
+  try {
+    const ours = await atRest(app);
+    report("Memory, all processes", ratio(ours.megabytes, empty.megabytes, "MB"), "1.3×");
+    report(
+      "Idle CPU, of one core",
+      `${ours.cpuPercent.toFixed(2)} % (empty ${empty.cpuPercent.toFixed(2)} %)`,
+      "1 %",
+    );
+    await timeResponses(app);
+  } finally {
+    await app.close();
+  }
+}
+
+/** Electron's own processes. The CLIs that a scan starts are not among them. */
+async function atRest({ electron, page }: App) {
+  const metrics = () => electron.evaluate(({ app }) => app.getAppMetrics());
+  const cpuSeconds = async () => sumBy(await metrics(), ({ cpu }) => cpu.cumulativeCPUUsage ?? 0);
+  await page.locator("[elementtiming]").first().waitFor();
+  await sleep(20_000);
+
+  const before = await cpuSeconds();
+  await sleep(IDLE_MS);
+  return {
+    cpuPercent: (((await cpuSeconds()) - before) / (IDLE_MS / 1000)) * 100,
+    megabytes: sumBy(await metrics(), ({ memory }) => memory.workingSetSize) / 1024,
+  };
+}
+
+async function timeResponses(app: App): Promise<void> {
+  const times = {
+    "Usage panel opens": [],
+    "Rule list opens": [],
+    "A rule is switched": [],
+  } as Record<string, number[]>;
+  for (let run = 0; run < RUNS; run++) {
+    const flipped = `.rule:first-of-type [role=switch]:${run % 2 === 0 ? "not(:checked)" : "checked"}`;
+    times["Usage panel opens"]!.push(await timeClick(app.badge("Claude"), ".account"));
+    times["Rule list opens"]!.push(
+      await timeClick(app.page.locator("button.action-card"), ".rule"),
+    );
+    times["A rule is switched"]!.push(
+      await timeClick(app.page.locator(".switch").first(), flipped),
+    );
+    await app.press("Close");
+  }
+  for (const [what, ms] of Object.entries(times)) {
+    report(what, `${Math.round(median(ms))} ms (first ${Math.round(ms[0]!)} ms)`, "100 ms");
+  }
+}
+
+/** From a click to the end of the first frame that holds `selector`. */
+async function timeClick(target: Locator, selector: string): Promise<number> {
+  await sleep(1500);
+  return target.evaluate(async (element: HTMLElement, wanted) => {
+    const start = performance.now();
+    element.click();
+    do await new Promise(requestAnimationFrame);
+    while (!document.querySelector(wanted));
+    await scheduler.postTask(() => {}, { priority: "user-blocking" });
+    return performance.now() - start;
+  }, selector);
+}

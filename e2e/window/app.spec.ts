@@ -1,0 +1,110 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "#e2e/support/app.ts";
+import { REPO } from "#e2e/support/paths.ts";
+
+test("the window is locked down, lives on in the tray, and is the only one", async ({
+  box,
+  launch,
+}) => {
+  box.signIn("claude");
+  const app = await launch();
+  await expect(app.badge("Claude")).toContainText("20%");
+  const address = app.page.url();
+
+  const reach = await app.page.evaluate(async (standIn) => {
+    const { spillway } = window as unknown as Record<string, Record<string, Function>>;
+    return {
+      node: ["require", "process"].filter((name) => name in window),
+      bridge: Object.keys(spillway!),
+      fetched: await fetch(`${standIn}/from-the-window`).then(Boolean, () => false),
+      opened: window.open(`${standIn}/from-the-window`),
+      notOurs: await spillway!.call!("quota_rules_replace", { rules: [] }),
+    };
+  }, box.standIn.url);
+  expect(reach).toMatchObject({
+    node: [],
+    bridge: ["call", "subscribe"],
+    fetched: false,
+    opened: null,
+    notOurs: { ok: false, error: { code: "forbidden" } },
+  });
+  expect(app.errors.splice(0).join()).toContain("Content Security Policy");
+
+  const window_ = await app.electron.browserWindow(app.page);
+  const isVisible = () => window_.evaluate((it) => it.isVisible());
+  await window_.evaluate((it) => it.close());
+  await expect.poll(isVisible).toBe(false);
+
+  const electron = await app.electron.evaluate(() => process.execPath);
+  expect((await box.run([electron, REPO, "--no-sandbox"])).code).toBe(0);
+  await expect.poll(isVisible).toBe(true);
+
+  await app.page.evaluate(
+    (url) => void (location.href = url),
+    `${box.standIn.url}/from-the-window`,
+  );
+  expect(await window_.evaluate((it) => it.webContents.getURL())).toBe(address);
+  expect(box.standIn.requests.map(({ path }) => path)).not.toContain("/from-the-window");
+});
+
+test("a damaged store is named, and recovered only when asked", async ({ box, launch }) => {
+  box.signIn("claude");
+  const store = join(box.spillwayHome, "spillway.db");
+  const damage = "not a database ".repeat(500);
+  mkdirSync(box.spillwayHome);
+  writeFileSync(store, damage);
+  const app = await launch();
+
+  await expect(app.page.getByRole("alert")).toContainText(store);
+  await app.expectAccessible();
+  expect(readFileSync(store, "utf8")).toBe(damage);
+
+  await app.press("Recover");
+  await expect(app.badge("Claude")).toContainText("20%");
+  const kept = readdirSync(box.spillwayHome).find((name) => /^damaged.*\.db$/.test(name))!;
+  expect(readFileSync(join(box.spillwayHome, kept), "utf8")).toBe(damage);
+});
+
+test.describe("with no CLI and no Node", () => {
+  test.use({ clis: "none" });
+
+  test("the demo shows a rule acting, and leaves nothing behind", async ({ box, launch }) => {
+    const app = await launch({ env: { PATH: box.clisDir } });
+    await expect(app.page.getByText("No signed-in CLI was found")).toBeVisible();
+    await app.expectAccessible();
+
+    await app.press("Explore with sample accounts");
+    await expect(app.page.getByText("These are sample accounts.")).toBeVisible();
+    const usage = app.dialog("Usage");
+    await expect(usage).toContainText("Acting now: Claude → Codex", { timeout: 60_000 });
+    await expect(usage.getByText(/Claude → Codex.*Codex/).first()).toBeVisible();
+
+    await app.press(/^Quota management/);
+    await app.press("Edit", app.page.getByRole("row", { name: "Claude → Codex" }));
+    await expect(app.dialog("Edit rule")).toContainText(/Would have acted \d+ times, for \d+ h/);
+    await app.press("Close");
+
+    await app.goTo("Settings", "Terminal");
+    await app.press("Turn on: Apply rules in my own terminal");
+    await expect(app.page.getByRole("button", { name: "Remove shims" })).toBeVisible();
+    await app.goTo("Settings", "Appearance");
+    const sampleData = await app.page.getByText(/spillway-demo-/).innerText();
+    expect(existsSync(sampleData)).toBe(true);
+
+    await app.press("Leave the demo");
+    await expect(app.page.getByText("No signed-in CLI was found")).toBeVisible();
+    expect(existsSync(sampleData)).toBe(false);
+    expect(existsSync(join(box.home, ".profile"))).toBe(false);
+    expect(await box.json(["usage"])).toMatchObject({ accounts: [] });
+    expect(await box.json(["activity"])).toMatchObject({ entries: [] });
+  });
+
+  test("--demo never opens the user's own data folder", async ({ box, launch }) => {
+    const app = await launch({ args: ["--demo"] });
+
+    await expect(app.badge("Claude")).toContainText(/9\d%/);
+    await app.close();
+    expect(existsSync(box.spillwayHome)).toBe(false);
+  });
+});

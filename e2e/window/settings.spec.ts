@@ -1,0 +1,87 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "#e2e/support/app.ts";
+import { storedRules } from "./stored-rules.ts";
+
+test("an account is added, signed in, renamed and removed", async ({ box, launch }) => {
+  box.signIn("claude");
+  box.fake("claude", { login: "fail" });
+  const app = await launch();
+  await app.goTo("Settings");
+  const row = (name: string) => app.page.getByRole("group", { name, exact: true });
+
+  await app.press("Add account");
+  await app.page.getByRole("textbox", { name: "Name" }).fill("Work");
+  await app.expectAccessible();
+  await app.press("Add and sign in");
+  await expect(app.dialog("Sign in: Work")).toContainText("Login failed.");
+  box.fake("claude", { login: { name: "colleague" } });
+  await app.press("Try again");
+  await app.press("Done");
+  await expect(row("Work")).toContainText("colleague@example.com");
+
+  await app.press("Add rules for Claude");
+  await expect(row("Quota rules")).toContainText("2 in force");
+  expect(await storedRules(box)).toMatchObject([
+    { condition: { window: "session", percent: 99 }, action: { kind: "switch-running" } },
+    { condition: { window: "weekly", percent: 99 }, action: { kind: "switch-running" } },
+  ]);
+
+  await app.press("Rename", row("Work"));
+  await app.page.getByRole("textbox", { name: "Name" }).fill("Client");
+  await app.page.keyboard.press("Enter");
+  await app.press("Remove", row("Client"));
+  await app.press("Remove", app.page.getByRole("alertdialog", { name: "Remove Client?" }));
+  await expect(row("Client")).toBeHidden();
+  const login = box.calls().findLast(({ kind }) => kind === "login")!;
+  expect(existsSync(join(login.dir, ".credentials.json"))).toBe(true);
+
+  await app.page.getByRole("switch", { name: "Use Claude" }).click();
+  await expect(app.badge("Claude")).toBeHidden();
+});
+
+test("the search finds rows, and preferences outlive a restart", async ({ box, launch }) => {
+  box.signIn("claude");
+  let app = await launch();
+  await expect(app.badge("Claude")).toContainText("20%");
+  await app.expectAccessible();
+  await app.press("Get started");
+  await app.goTo("Settings");
+
+  const search = app.page.getByRole("searchbox", { name: "Search settings" });
+  for (const word of ["quota", "Rule", "switch"]) {
+    await search.fill(word);
+    await expect(app.page.getByRole("button", { name: "Manage rules" })).toBeVisible();
+    await expect(app.page.getByRole("radiogroup", { name: "Theme" })).toBeHidden();
+  }
+  await search.fill("zebra");
+  await expect(app.page.getByText("No setting matches")).toBeVisible();
+
+  const sections = app.page.getByRole("navigation", { name: "Settings sections" });
+  for (const section of await sections.getByRole("button").all()) {
+    await section.click();
+    await expect(app.page.locator(".setting").first()).toBeVisible();
+    await app.expectAccessible();
+  }
+
+  await app.goTo("Settings", "Notifications");
+  await app.press("Remove the 80% threshold");
+  await expect(app.page.getByText("80%")).toBeHidden();
+  await app.page.getByRole("textbox", { name: "New threshold" }).fill("60");
+  await app.press("Add");
+  await app.goTo("Settings", "Appearance");
+  await app.page.getByRole("radio", { name: "Dark" }).click();
+  await app.page.getByRole("switch", { name: "Start at login" }).click();
+  await expect(app.page.getByRole("switch", { name: "Start at login" })).toBeChecked();
+  await app.close();
+
+  const autostart = join(box.home, ".config/autostart/spillway.desktop");
+  expect(readFileSync(autostart, "utf8")).toMatch(/^Exec=.*"--hidden"$/m);
+  app = await launch();
+  await expect(app.page.getByRole("heading", { level: 1 })).not.toContainText("Welcome");
+  expect(await app.page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches)).toBe(
+    true,
+  );
+  await app.goTo("Settings", "Notifications");
+  await expect(app.page.getByRole("group", { name: "Thresholds" })).toContainText("60%95%");
+});

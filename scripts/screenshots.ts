@@ -1,0 +1,60 @@
+/** Takes the pictures in docs/images from the demo, in real Electron: `node scripts/screenshots.ts`. */
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { App } from "#e2e/support/app.ts";
+import { REPO } from "#e2e/support/paths.ts";
+import { createSandbox } from "#e2e/support/sandbox.ts";
+import { MINUTE } from "#shared/time.ts";
+import { build } from "./lib/build.ts";
+import { withTestDisplay } from "./lib/display.ts";
+import { ensureElectron } from "./lib/electron.ts";
+
+const IMAGES = join(REPO, "docs/images");
+
+async function shoot(app: App, name: string): Promise<void> {
+  await app.page.mouse.move(0, 0);
+  for (const theme of ["light", "dark"] as const) {
+    await app.setTheme(theme);
+    await app.page.screenshot({
+      path: join(IMAGES, `${name}-${theme}.png`),
+      animations: "disabled",
+    });
+  }
+}
+
+async function tour(app: App): Promise<void> {
+  const { page } = app;
+  await app.resize(1060, 740);
+
+  const usage = app.dialog("Usage");
+  await usage
+    .getByText(/Claude → Codex.*Codex/)
+    .first()
+    .waitFor({ timeout: 2 * MINUTE });
+  await usage.getByRole("button", { name: /^Fable week/ }).click();
+  await usage.getByRole("img", { name: /^Fable week since/ }).waitFor();
+  await shoot(app, "usage");
+
+  await app.press(/^Quota management/);
+  await page.getByRole("grid", { name: "Rules" }).waitFor();
+  await shoot(app, "rules");
+
+  await app.press("Edit", page.getByRole("row", { name: "Claude → Codex" }));
+  await page.getByRole("img", { name: /^Would have acted/ }).waitFor();
+  await shoot(app, "editor");
+}
+
+await ensureElectron();
+await build();
+mkdirSync(IMAGES, { recursive: true });
+await withTestDisplay(async (display) => {
+  const box = await createSandbox({ clis: "none" });
+  const args = ["--demo", "--force-device-scale-factor=1.5"];
+  const app = await App.launch(box, { args, env: display as Record<string, string> });
+  try {
+    await tour(app);
+  } finally {
+    await app.close();
+    await box.dispose();
+  }
+});
