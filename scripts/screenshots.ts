@@ -24,15 +24,10 @@ async function shoot(app: App, name: string): Promise<void> {
 
 async function tour(app: App): Promise<void> {
   const { page } = app;
-  await app.resize(1060, 740);
+  await app.resize(976, 730);
 
   const usage = app.dialog("Usage");
-  await usage
-    .getByText(/Claude → Codex.*Codex/)
-    .first()
-    .waitFor({ timeout: 2 * MINUTE });
-  await usage.getByRole("button", { name: /^Fable week/ }).click();
-  await usage.getByRole("img", { name: /^Fable week since/ }).waitFor();
+  await usage.getByText("Launching on Codex").waitFor({ timeout: 2 * MINUTE });
   await shoot(app, "usage");
 
   await app.press(/^Quota management/);

@@ -78,7 +78,7 @@ test.describe("with no CLI and no Node", () => {
     await expect(app.page.getByText("These are sample accounts.")).toBeVisible();
     const usage = app.dialog("Usage");
     await expect(usage).toContainText("Acting now: Claude → Codex", { timeout: 60_000 });
-    await expect(usage.getByText(/Claude → Codex.*Codex/).first()).toBeVisible();
+    await expect(usage.getByText("Launching on Codex")).toBeVisible();
 
     await app.press(/^Quota management/);
     await app.press("Edit", app.page.getByRole("row", { name: "Claude → Codex" }));

@@ -27,7 +27,9 @@ test("a drag, by mouse or keyboard, changes which rule wins a launch", async ({ 
   await expect(overflow).toContainText("Priority 1");
   expect((await box.spillway(LAUNCH)).stdout).toBe("fake codex as default\n");
 
-  await stop.getByRole("button", { name: "Drag Stop" }).press("Enter");
+  await stop.press("ArrowRight");
+  await expect(stop.getByRole("button", { name: "Drag Stop" })).toBeFocused();
+  await app.page.keyboard.press("Enter");
   const place = app.page.locator(":focus");
   await expect(place).toHaveAccessibleName(/^Insert/);
   while ((await place.getAttribute("aria-label")) !== "Insert before Overflow") {

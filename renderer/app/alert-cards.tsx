@@ -41,10 +41,10 @@ function AlertCard({ notice }: { notice: Notice }): ReactNode {
         </span>
         <IconButton icon={X} label="Dismiss" onPress={() => dismiss([notice])} />
       </div>
-      <p>
+      <p className="clamp" title={`${notice.title}\n${notice.body}`}>
         <strong>{notice.title}</strong>
       </p>
-      <p className="hint" title={notice.body}>
+      <p className="hint clamp" title={notice.body}>
         {notice.body}
       </p>
     </article>

@@ -1,15 +1,16 @@
 import { FlaskConical } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { showOverlay } from "./navigation.ts";
 import { act } from "../data/act.ts";
 import { Button } from "../ui/button.tsx";
+import { showOverlay } from "./navigation.ts";
 
 export function DemoBanner(): ReactNode {
   // The gauges are what there is to see.
   useEffect(() => showOverlay({ kind: "usage" }), []);
 
   return (
-    <section className="demo-banner" data-tone="calm" aria-label="Demo">
+    // The top layer keeps its button usable while a dialog is open.
+    <section data-react-aria-top-layer className="demo-banner" data-tone="calm" aria-label="Demo">
       <FlaskConical className="toned" />
       <p className="grow truncate">
         <strong>These are sample accounts.</strong>{" "}

@@ -94,7 +94,7 @@ function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps)
           />
         )}
       </svg>
-      {accounts[0]?.providerName}{" "}
+      <span className="truncate">{accounts[0]?.providerName}</span>{" "}
       {gauge && (
         <strong title={`${gauge.account.label}: ${gauge.label}`} {...TIMED}>
           {formatPercent(gauge.usedPercent)}

@@ -80,18 +80,24 @@ export function RuleRow({ rule, catalog, isOrdered, onEdit }: RuleRowProps): Rea
 function SmallDiagram({ rule, catalog }: Pick<RuleRowProps, "rule" | "catalog">): ReactNode {
   const { condition, action, sentence } = rule;
   const watch = watchWords(condition, catalog);
-  const arrow = [
-    arrowWords(condition),
+  const extras = [
     condition.withinMinutesOfReset && nearResetWords(condition.withinMinutesOfReset),
     condition.second && `and ${arrowWords(condition.second)}`,
-  ];
+  ].filter(Boolean);
 
   return (
     // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- it is drawn, not loaded
     <div className="small-diagram" role="img" aria-label={sentence} title={sentence}>
       <SmallBox words={watch} icon={<Monogram name={watch.title} />} />
       <span className="small-arrow">
-        <span className="truncate">{arrow.filter(Boolean).join(" ")}</span>
+        <span className="small-arrow-words">
+          <span>{arrowWords(condition)}</span>
+          {extras.map((words) => (
+            <span key={words} className="hint">
+              {words}
+            </span>
+          ))}
+        </span>
       </span>
       <SmallBox
         words={thenWords(rule, catalog)}

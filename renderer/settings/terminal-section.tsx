@@ -23,7 +23,7 @@ export function TerminalSection(): ReactNode {
     <>
       <SettingGroup
         title="Shims"
-        detail="They hold with the app closed. A launch by its full path, as from an IDE, bypasses them."
+        detail="They hold with the app closed. An IDE that uses a full path bypasses them."
       >
         <ShimsSetting />
       </SettingGroup>

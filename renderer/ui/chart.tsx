@@ -30,6 +30,9 @@ interface ChartProps {
   height?: number;
 }
 
+/** Thresholds closer than this many points would print their labels over each other. */
+const LABELS_APART = 14;
+
 /** A percent over time. */
 export function Chart(props: ChartProps): ReactNode {
   const { label, from, to, points, projection, thresholds = [], spans = [], captions } = props;
@@ -57,6 +60,13 @@ export function Chart(props: ChartProps): ReactNode {
         onPointerLeave={() => setPointed(undefined)}
       >
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">
+          {runs.map((run) => (
+            <polygon
+              key={run[0].at}
+              className="chart-area"
+              points={`${x(run[0].at)},100 ${path(run)} ${x((run.at(-1) ?? run[0]).at)},100`}
+            />
+          ))}
           {spans.map((span) => (
             <rect
               key={span.from}
@@ -67,21 +77,19 @@ export function Chart(props: ChartProps): ReactNode {
             />
           ))}
           {runs.map((run) => (
-            <g key={run[0].at}>
-              <polygon
-                className="chart-area"
-                points={`${x(run[0].at)},100 ${path(run)} ${x((run.at(-1) ?? run[0]).at)},100`}
-              />
-              <polyline className="chart-line" points={path(run)} />
-            </g>
+            <polyline key={run[0].at} className="chart-line" points={path(run)} />
           ))}
           {projection && <polyline className="chart-line" data-dashed points={path(projection)} />}
         </svg>
-        {[...new Set(thresholds)].map((percent) => (
-          <span key={percent} className="chart-threshold" style={{ top: `${y(percent)}%` }}>
-            <span>{percent}%</span>
-          </span>
-        ))}
+        {[...new Set(thresholds)]
+          .toSorted((a, b) => a - b)
+          .map((percent, index, sorted) => (
+            <span key={percent} className="chart-threshold" style={{ top: `${y(percent)}%` }}>
+              {percent - (sorted[index - 1] ?? -Infinity) >= LABELS_APART && (
+                <span>{percent}%</span>
+              )}
+            </span>
+          ))}
         {dot && (
           <span
             className="chart-dot"

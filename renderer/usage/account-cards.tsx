@@ -4,15 +4,15 @@ import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "r
 import { Button as Pressable } from "react-aria-components";
 import type { AccountUsage } from "#shared/operations/usage.ts";
 import { fullest } from "#shared/quota/gauge.ts";
-import { capitalise, formatPercent } from "#shared/quota/words.ts";
+import { capitalise } from "#shared/quota/words.ts";
 import { act } from "../data/act.ts";
 import { Monogram } from "../ui/badge.tsx";
 import { Bar } from "../ui/bar.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Ago, Countdown } from "../ui/time.tsx";
-import { GaugeRow } from "./gauge-row.tsx";
-import { isHealthy } from "./levels.ts";
+import { GaugeFigure, GaugeRow } from "./gauge-row.tsx";
+import { hasStarted, isHealthy } from "./levels.ts";
 import { StatusBadge } from "./status-badge.tsx";
 
 const FOLD_ABOVE = 4;
@@ -70,8 +70,8 @@ function AccountCard({ account, mayFold, isTarget, onSignIn }: AccountCardProps)
         <Pressable className="account-head" aria-expanded={false} onPress={() => setUnfolded(true)}>
           <AccountName account={account} />
           <span className="hint">{gauge.label}</span>
-          <Bar label={gauge.label} percent={gauge.usedPercent} />
-          <span className="gauge-figure">{formatPercent(gauge.usedPercent)} used</span>
+          <Bar label={gauge.label} percent={hasStarted(gauge) ? gauge.usedPercent : null} />
+          <GaugeFigure gauge={gauge} />
           <ChevronDown />
         </Pressable>
       </article>

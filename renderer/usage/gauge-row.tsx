@@ -6,13 +6,12 @@ import { formatPercent } from "#shared/quota/words.ts";
 import { Bar, type Mark } from "../ui/bar.tsx";
 import { Countdown } from "../ui/time.tsx";
 import { GaugeChart } from "./gauge-chart.tsx";
-import { toneOfGauge } from "./levels.ts";
+import { hasStarted, toneOfGauge } from "./levels.ts";
 
 export function GaugeRow(props: { account: AccountUsage; gauge: GaugeUsage }): ReactNode {
   const { account, gauge } = props;
   const { label, usedPercent, resetsAt, forecast } = gauge;
   const [isOpen, setOpen] = useState(false);
-  const hasStarted = usedPercent > 0 || resetsAt !== null;
   const isHeld = account.status !== "ok";
   const tone = toneOfGauge(gauge);
 
@@ -32,17 +31,11 @@ export function GaugeRow(props: { account: AccountUsage; gauge: GaugeUsage }): R
               resets in <Countdown to={resetsAt} />
             </span>
           )}
-          {hasStarted ? (
-            <span className="gauge-figure" data-tone={tone}>
-              {formatPercent(usedPercent)} used
-            </span>
-          ) : (
-            <span className="hint">Not started</span>
-          )}
+          <GaugeFigure gauge={gauge} />
         </span>
         <Bar
           label={label}
-          percent={hasStarted ? usedPercent : null}
+          percent={hasStarted(gauge) ? usedPercent : null}
           tone={tone}
           isHatched={isHeld}
           marks={marksOf(gauge)}
@@ -50,6 +43,15 @@ export function GaugeRow(props: { account: AccountUsage; gauge: GaugeUsage }): R
       </Button>
       {isOpen && <GaugeChart accountId={account.id} gauge={gauge} />}
     </>
+  );
+}
+
+export function GaugeFigure({ gauge }: { gauge: GaugeUsage }): ReactNode {
+  if (!hasStarted(gauge)) return <span className="gauge-figure hint">Not started</span>;
+  return (
+    <span className="gauge-figure" data-tone={toneOfGauge(gauge)}>
+      <strong>{formatPercent(gauge.usedPercent)} used</strong>
+    </span>
   );
 }
 

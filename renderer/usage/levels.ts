@@ -27,3 +27,8 @@ export function fullestOf(
     accounts.flatMap((account) => account.gauges.map((gauge) => ({ ...gauge, account }))),
   );
 }
+
+/** Until its first use a window has no reset, and its 0 % says nothing. */
+export function hasStarted({ usedPercent, resetsAt }: GaugeUsage): boolean {
+  return usedPercent > 0 || resetsAt !== null;
+}

@@ -19,7 +19,7 @@ export function QuotaManagementCard({ rules, onOpen }: QuotaManagementProps): Re
         {rules.length > 0 && <InForce rules={rules} />}
         <ChevronRight />
       </span>
-      <span className="hint">{summarise(rules)}</span>
+      <span className="hint clamp">{summarise(rules)}</span>
     </Button>
   );
 }

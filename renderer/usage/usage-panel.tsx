@@ -96,7 +96,7 @@ function RecentDecisions(): ReactNode {
       {entries?.map((entry) => (
         <div key={entry.id} className="decision">
           <EntryIcon entry={entry} />
-          <p className="grow" title={entry.summary}>
+          <p className="grow clamp" title={entry.summary}>
             {entry.summary}
           </p>
           <span className="hint">

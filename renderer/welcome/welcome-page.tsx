@@ -122,14 +122,15 @@ function ProviderRow(props: { provider: ProviderListing; accounts: AccountUsage[
   const { name, command, installed } = props.provider;
   const [first] = props.accounts;
   const gauge = fullestOf(props.accounts);
-  const who = props.accounts.map(({ email, label }) => email ?? label).join(", ");
+  const others = props.accounts.length > 1 ? ` and ${props.accounts.length - 1} more` : "";
+  const who = first && `${first.email ?? first.label}${others}`;
 
   return (
     <Row
       lead={<Monogram name={name} />}
       title={name}
       detail={
-        who || (
+        who ?? (
           <>
             Run <code>{command}</code> to sign in
           </>

@@ -26,6 +26,8 @@ const BOX = { width: 256, height: 96 };
 const GAP = 288;
 const MARGIN = 8;
 const TOP = 22;
+/** In a lower window, the tallest popover fits only beside its box. */
+const ROOM_BELOW_FROM = 860;
 
 const NODES: Node[] = [
   { id: "watch", type: "watch", position: { x: MARGIN, y: TOP }, data: {}, ...BOX },
@@ -130,7 +132,7 @@ function ThenBox(): ReactNode {
       <Popover
         title="Then"
         width={480}
-        placement="left top"
+        placement={innerHeight < ROOM_BELOW_FROM ? "left top" : "bottom end"}
         trigger={
           <Box
             caption="Then"

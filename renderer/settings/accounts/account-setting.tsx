@@ -17,6 +17,9 @@ export function AccountSetting(props: { account: AccountListing; providers: Cata
   const { account } = props;
   const [dialog, setDialog] = useState<"rename" | "remove" | null>(null);
   const provider = providerName(props.providers, account.provider);
+  const facts = [provider, account.plan && capitalise(account.plan), account.email]
+    .filter(Boolean)
+    .join(" · ");
   const close = (): void => setDialog(null);
 
   async function remove(): Promise<void> {
@@ -32,14 +35,16 @@ export function AccountSetting(props: { account: AccountListing; providers: Cata
   return (
     <Setting
       title={account.label}
-      detail={[provider, account.plan && capitalise(account.plan), account.email]
-        .filter(Boolean)
-        .join(" · ")}
-      keywords={`${account.id} sign in rename remove`}
+      detail={
+        <div className="truncate" title={facts}>
+          {facts}
+        </div>
+      }
+      keywords={`${facts} ${account.id} sign in rename remove`}
       lead={<Monogram name={provider} />}
       badge={<StatusBadge status={account.status} />}
     >
-      {account.status !== "ok" && (
+      {(account.status === "signed-out" || account.status === "no-reading") && (
         <Button size="small" onPress={() => startSignIn(account)}>
           Sign in
         </Button>
