@@ -19,8 +19,16 @@ export function Popover(props: PopoverProps): ReactNode {
   return (
     <Aria.DialogTrigger isOpen={props.isOpen} onOpenChange={props.onOpenChange}>
       {trigger}
-      <Aria.Popover className="popover" aria-labelledby={titleId} placement={placement} offset={8} style={{ width }}>
-        <span id={titleId} hidden>{title}</span>
+      <Aria.Popover
+        className="popover"
+        aria-labelledby={titleId}
+        placement={placement}
+        offset={8}
+        style={{ width }}
+      >
+        <span id={titleId} hidden>
+          {title}
+        </span>
         <div className="popover-body stack">{children}</div>
       </Aria.Popover>
     </Aria.DialogTrigger>

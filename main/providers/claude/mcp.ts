@@ -1,1 +1,26 @@
-export const provider = "claude";
+import { join } from "node:path";
+import { type Env, homeOf } from "#main/system/environment.ts";
+import { readText } from "#main/system/files.ts";
+import { type McpServerCommand, variableFlags } from "../mcp-setup.ts";
+
+type Servers = Record<string, Partial<McpServerCommand>>;
+
+export function addArgs(name: string, server: McpServerCommand): string[] {
+  // The name comes first, or `--env` would take it for one more variable.
+  const options = ["--scope", "user", ...variableFlags("--env", server)];
+  return ["mcp", "add", name, ...options, "--", server.command, ...server.args];
+}
+
+export function removeArgs(name: string): string[] {
+  return ["mcp", "remove", name, "--scope", "user"];
+}
+
+export function registered(
+  name: string,
+  _directory: string,
+  env: Env,
+): Servers[string] | undefined {
+  // The default account keeps this file beside its directory, and any other inside it.
+  const text = readText(join(env.CLAUDE_CONFIG_DIR ?? homeOf(env), ".claude.json"));
+  return (JSON.parse(text ?? "{}") as { mcpServers?: Servers }).mcpServers?.[name];
+}

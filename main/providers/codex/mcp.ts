@@ -1,1 +1,20 @@
-export const provider = "codex";
+import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { readText } from "#main/system/files.ts";
+import { type McpServerCommand, variableFlags } from "../mcp-setup.ts";
+
+type Servers = Record<string, Partial<McpServerCommand>>;
+
+export function addArgs(name: string, server: McpServerCommand): string[] {
+  const options = variableFlags("--env", server);
+  return ["mcp", "add", name, ...options, "--", server.command, ...server.args];
+}
+
+export function removeArgs(name: string): string[] {
+  return ["mcp", "remove", name];
+}
+
+export function registered(name: string, directory: string): Servers[string] | undefined {
+  const text = readText(join(directory, "config.toml"));
+  return (parseToml(text ?? "") as { mcp_servers?: Servers }).mcp_servers?.[name];
+}
