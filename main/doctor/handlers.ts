@@ -1,5 +1,3 @@
-import { survey } from "#main/accounts/survey.ts";
-import { providerOf } from "#main/providers/providers.ts";
 import type { Services } from "#main/services.ts";
 import { installShims, shimsStatus, uninstallShims } from "#main/shims/shims.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
@@ -12,11 +10,7 @@ export const setupHandlers = (store: Services): Handlers<typeof setupOperations>
   shims_uninstall: ({ directory }) => uninstallShims(store, directory),
 
   async doctor() {
-    await Promise.all(
-      survey(store).accounts.map((account) =>
-        store.scanner.refresh(account, providerOf(account.provider).polling.idleEvery),
-      ),
-    );
+    await store.scanner.refreshOld();
     return { checks: diagnose(store) };
   },
 });

@@ -1,6 +1,5 @@
 import { accountById } from "#main/accounts/accounts.ts";
 import { survey } from "#main/accounts/survey.ts";
-import { providerOf } from "#main/providers/providers.ts";
 import type { Services } from "#main/services.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
 import type { Point, usageOperations } from "#shared/operations/usage.ts";
@@ -18,18 +17,17 @@ export function toPoints(samples: readonly Sample[]): Point[] {
 }
 
 export const usageHandlers = (store: Services): Handlers<typeof usageOperations> => ({
-  usage_overview: () => usageOverview(store),
+  async usage_overview(_, caller) {
+    // An agent may ask with the app closed, when nothing polls.
+    if (caller === "mcp") await store.scanner.refreshOld();
+    return usageOverview(store);
+  },
 
   async usage_refresh({ accountId, onlyIfOld }) {
     const accounts = accountId ? [accountById(store, accountId)] : survey(store).accounts;
-    await Promise.all(
-      accounts.map((account) =>
-        store.scanner.refresh(
-          account,
-          onlyIfOld ? providerOf(account.provider).polling.idleEvery : 0,
-        ),
-      ),
-    );
+    await (onlyIfOld
+      ? store.scanner.refreshOld(accounts)
+      : Promise.all(accounts.map((account) => store.scanner.refresh(account, 0))));
     return usageOverview(store);
   },
 

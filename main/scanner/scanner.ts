@@ -1,4 +1,5 @@
 import { Semaphore } from "es-toolkit";
+import { survey } from "#main/accounts/survey.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import type { Account } from "#shared/quota/account.ts";
@@ -22,6 +23,15 @@ export class Scanner {
     const work = this.#refresh(account, maxAge);
     this.#underWay.add(work);
     await work.finally(() => this.#underWay.delete(work));
+  }
+
+  /** For a caller that cannot count on background polling. */
+  async refreshOld(accounts: readonly Account[] = survey(this.#store).accounts): Promise<void> {
+    await Promise.all(
+      accounts.map((account) =>
+        this.refresh(account, providerOf(account.provider).polling.idleEvery),
+      ),
+    );
   }
 
   /** Ends the scans under way, and their helper processes. */

@@ -28,13 +28,11 @@ const PERMISSION_OF_MODE = new Map<string, Permission>([
   ["bypassPermissions", "full"],
 ]);
 
+// A mode alone would still let through whatever the user's settings allow.
+const NO_CHANGES = "--disallowedTools=Bash,PowerShell,Edit,Write,NotebookEdit";
+
 const FLAGS_OF_PERMISSION: Record<Permission, string[]> = {
-  // The mode alone would still let through whatever the user's settings allow.
-  "read-only": [
-    "--permission-mode",
-    "dontAsk",
-    "--disallowedTools=Bash,PowerShell,Edit,Write,NotebookEdit",
-  ],
+  "read-only": ["--permission-mode", "dontAsk", NO_CHANGES],
   ask: ["--permission-mode", "manual"],
   edit: ["--permission-mode", "acceptEdits"],
   auto: ["--permission-mode", "auto"],
@@ -42,7 +40,9 @@ const FLAGS_OF_PERMISSION: Record<Permission, string[]> = {
 };
 
 export function toPortable(invocation: Invocation, directory: string): PortableLaunch {
-  const line = parse(invocation);
+  // That flag is how an agent of ours is held to reading, and every CLI has an equal for that.
+  const isHeldToReading = invocation.args.includes(NO_CHANGES);
+  const line = parse({ args: invocation.args.filter((arg) => arg !== NO_CHANGES) });
   const { cwd, terminal } = invocation;
   const headless = line.has("--print") || !terminal.stdout;
   const prompt = line.words[0] ?? null;
@@ -71,7 +71,7 @@ export function toPortable(invocation: Invocation, directory: string): PortableL
   return {
     prompt,
     headless,
-    permission: headless && permission === "ask" ? "read-only" : permission,
+    permission: isHeldToReading || (headless && permission === "ask") ? "read-only" : permission,
     cwd,
     extraFolders: line.values("--add-dir").map((folder) => resolve(cwd, folder)),
     ephemeral: line.has("--no-session-persistence"),

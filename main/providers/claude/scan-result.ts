@@ -76,11 +76,11 @@ function outcomeOf({ answer, state, log, now }: UsageExchange): Scan {
     (cache.accountUuid ?? state.oauthAccount?.accountUuid) === state.oauthAccount?.accountUuid;
   const readAt = isOurs ? Math.min(Math.round(cache.fetchedAtMs), now) : now;
   const reading = { readAt, gauges, plan: plan ?? null, overage: toOverage(usage), refusal: null };
-  return now - readAt > CACHE_LIFE || REFUSAL.test(log)
-    ? { reading, ...whyNoReading(log) }
-    : { reading };
+  const hasFailed = now - readAt > CACHE_LIFE || REFUSAL.test(log) || log.includes(THROTTLED);
+  return hasFailed ? { reading, ...whyNoReading(log) } : { reading };
 }
 
+const THROTTLED = "status code 429";
 const REFUSAL = /fetchUtilization: (\d{3}) remembered[^\n]*?(\d+)s/;
 
 function whyNoReading(log: string): Extract<Scan, { failure: object }> {
@@ -91,7 +91,7 @@ function whyNoReading(log: string): Extract<Scan, { failure: object }> {
       "unreadable",
       "This Claude sign-in may not read usage. Sign in with `claude auth login`.",
     );
-  if (!status && log.includes("fetchUtilization: GET") && !log.includes("status code 429")) {
+  if (!status && log.includes("fetchUtilization: GET") && !log.includes(THROTTLED)) {
     return failed("unreachable", "Claude's usage service did not answer.");
   }
 

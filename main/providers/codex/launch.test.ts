@@ -1,0 +1,98 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { aMachine } from "../fixtures.ts";
+import { codexLaunch } from "./launch.ts";
+
+const FORBID = 'prefix_rule(pattern = ["rm"], decision = "forbidden")';
+
+test.each([
+  ["", true],
+  ["exec login", true],
+  ["-m login e hi", true],
+  ["resume --last", true],
+  ["-- login", true],
+  ["-c a=b login status", false],
+  ["exec help", false],
+  ["exec --help", false],
+  ["-V", false],
+])("`codex %s` is a launch: %s", (args, isLaunch) => {
+  const { typed, directories } = aMachine();
+  expect(codexLaunch.read(typed(args), directories.from) !== null).toBe(isLaunch);
+});
+
+test.each([
+  {
+    args: '-mgpt-6-sol exec -c model_reasoning_effort="high"',
+    read: { model: "gpt-6-sol", effort: "high", bringsOwnKey: false },
+  },
+  { args: "-c model=gpt-6-luna", read: { model: "gpt-6-luna" } },
+  { args: "exec hi", env: { CODEX_API_KEY: "k" }, read: { bringsOwnKey: true } },
+  { args: "exec hi", env: { OPENAI_API_KEY: "k" }, read: { bringsOwnKey: false } },
+  { args: "--oss", read: { bringsOwnKey: true } },
+  {
+    args: "-p local",
+    files: { "a/local.config.toml": 'model_provider = "ollama"' },
+    read: { bringsOwnKey: true },
+  },
+])("reading case %#", ({ args, env, files, read }) => {
+  const { typed, directories } = aMachine(files);
+  expect(codexLaunch.read(typed(args, env), directories.from)).toMatchObject(read);
+});
+
+test.each([
+  [
+    "exec --model=old -c model_reasoning_effort=max -c x=1 hi",
+    "exec -m new -c model_reasoning_effort=low -c x=1 hi",
+  ],
+  ["review --uncommitted", "-c model_reasoning_effort=low -m new review --uncommitted"],
+])("a change of model replaces, never repeats: %s", (args, changed) => {
+  expect(
+    codexLaunch.withModel(aMachine().typed(args), { model: "new", effort: "low" }).args.join(" "),
+  ).toBe(changed);
+});
+
+describe("a redirect", () => {
+  test("holds the other account to this one's sandbox", () => {
+    const { typed, directories } = aMachine({
+      "b/config.toml": 'sandbox_mode = "danger-full-access"',
+    });
+    expect(codexLaunch.redirect(typed("exec hi"), directories).args.join(" ")).toBe(
+      "-c sandbox_mode=read-only exec hi",
+    );
+  });
+
+  test.each([
+    ["exec hi", /lacks the rules/],
+    ["-p work", /--profile/],
+    ["-c chatgpt_base_url=x", /chatgpt_base_url/],
+    ["resume", /by its id/],
+  ])("cannot take %s", (args, reason) => {
+    const { typed, directories } = aMachine({ "a/rules/default.rules": FORBID });
+    expect(() => codexLaunch.redirect(typed(args), directories)).toThrow(reason);
+  });
+
+  test("takes along the last conversation of this folder, with the one it was forked from", () => {
+    const { root, typed, directories, write } = aMachine();
+    const [parent, fork, elsewhere] = ["1", "2", "3"].map(
+      (digit) => `${digit.repeat(8)}-2222-4333-8444-555555555555`,
+    );
+    const file = (id) => `sessions/2026/12/31/rollout-x-${id}.jsonl`;
+    const rollout = (id, meta) =>
+      write(
+        `a/${file(id)}`,
+        `${JSON.stringify({ payload: { id, source: "cli", cwd: "/", ...meta } })}\n`,
+      );
+    rollout(parent);
+    rollout(fork, { cwd: typed("").cwd, history_base: { thread_id: parent } });
+    rollout(elsewhere);
+
+    const { args, prepare } = codexLaunch.redirect(typed("exec resume --last more"), directories);
+    prepare();
+    expect(args).toEqual(["exec", "resume", fork, "more"]);
+    for (const id of [parent, fork])
+      expect(readFileSync(join(root, "b", file(id)))).toEqual(
+        readFileSync(join(root, "a", file(id))),
+      );
+  });
+});
