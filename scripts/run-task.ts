@@ -1,12 +1,15 @@
 import { Failure, say } from "./lib/run.ts";
 import { dev, start } from "./tasks/app.ts";
 import { bench } from "./tasks/bench.ts";
+import { packageApp, packageInstallers } from "./tasks/package.ts";
 import { test, testReal } from "./tasks/test.ts";
 
 const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   start,
   dev,
   bench,
+  package: packageApp,
+  "package:installers": packageInstallers,
   test,
   "test:real": testReal,
 };
