@@ -17,6 +17,14 @@ import { loadFacts } from "./facts.ts";
 import { RuleLister } from "./listings.ts";
 import { RuleBook } from "./rule-book.ts";
 
+export function replaceRules(store: Store, inputs: readonly unknown[], caller: Caller): Rule[] {
+  return store.db.transaction(() => {
+    const rules = new RuleBook(store).replaceAll(inputs);
+    store.activity.recordChange(`All rules replaced by ${counted(rules.length, "rule")}`, caller);
+    return rules;
+  });
+}
+
 export const ruleHandlers = (store: Store): Handlers<typeof ruleOperations> => {
   const book = new RuleBook(store);
   const lister = (): RuleLister => new RuleLister(store, loadFacts(store));
@@ -46,7 +54,10 @@ export const ruleHandlers = (store: Store): Handlers<typeof ruleOperations> => {
 
     quota_rules_put: ({ rule, position, basedOn }, caller) =>
       save(caller, () => {
-        if (basedOn && !book.list().some((stored) => isDeepStrictEqual(stored, basedOn))) {
+        // Finding the edit itself there means that it was sent before, and the reply was lost.
+        const isExpected = (stored: Rule): boolean =>
+          isDeepStrictEqual(stored, basedOn) || isDeepStrictEqual(stored, rule);
+        if (basedOn && !book.list().some(isExpected)) {
           throw new OperationError(
             "conflict",
             "This rule was changed or deleted elsewhere while you edited it.",
@@ -67,15 +78,7 @@ export const ruleHandlers = (store: Store): Handlers<typeof ruleOperations> => {
         return { ...removed, remaining: rules.length };
       }),
 
-    quota_rules_replace: (input, caller) =>
-      store.db.transaction(() => {
-        const rules = book.replaceAll(input.rules);
-        store.activity.recordChange(
-          `All rules replaced by ${counted(rules.length, "rule")}`,
-          caller,
-        );
-        return { rules };
-      }),
+    quota_rules_replace: ({ rules }, caller) => ({ rules: replaceRules(store, rules, caller) }),
 
     quota_rule_preview(input) {
       const list = lister();

@@ -11,6 +11,8 @@ import { MAX_RULES, type Rule } from "#shared/rules/rule.ts";
 import { QUOTA_RULES } from "./facts.ts";
 import { triggerProblems } from "./trigger-checks.ts";
 
+const IDS_IN_AN_ERROR = 20;
+
 /** The stored rules. Every write is checked, and a refused one changes nothing. */
 export class RuleBook {
   readonly #store: Store;
@@ -24,9 +26,13 @@ export class RuleBook {
   }
 
   get(id: string): Rule {
-    const rule = this.list().find((candidate) => candidate.id === id);
-    if (!rule) throw new OperationError("not-found", `No rule has the id "${id}".`);
-    return rule;
+    const rules = this.list();
+    const rule = rules.find((candidate) => candidate.id === id);
+    if (rule) return rule;
+
+    const ids = rules.map((other) => other.id).join(", ");
+    const known = ids && rules.length <= IDS_IN_AN_ERROR ? ` There is: ${ids}.` : "";
+    throw new OperationError("not-found", `No rule has the id "${id}".${known}`);
   }
 
   check(input: unknown, catalog: Catalog): { rule: CheckedRule | null; problems: Problem[] } {

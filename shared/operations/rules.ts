@@ -46,13 +46,15 @@ export const ruleOperations = {
   },
   quota_rules_save: {
     summary:
-      "Create a quota rule or, given ruleId, change only the fields passed, inside condition and action too.",
+      "Create a quota rule or, given ruleId, change only the fields passed, inside condition and action too. A new rule needs condition.provider, condition.percent and action.kind, and goes last. The first rule that applies to a launch wins.",
     input: z.strictObject({
-      ruleId: RuleId.optional(),
+      ruleId: RuleId.optional().describe("The rule to change. Leave it out to create one."),
       name: Label.optional(),
       enabled: z.boolean().optional(),
-      condition: ConditionPatch.optional(),
-      action: ActionPatch.optional(),
+      condition: ConditionPatch.optional().describe("The gauge to watch, and its threshold."),
+      action: ActionPatch.optional().describe(
+        "By kind. block-launch refuses a launch. reroute-account starts it on accountId. adjust-launch changes its provider, model or effort, or follows modelMap (null removes the table). run-trigger runs triggerId of projectId. switch-running moves running agents to accountId. The first three take scope and launchModels.",
+      ),
       position: Position.optional(),
     }),
     output: Saved,

@@ -58,7 +58,8 @@ export type Point = z.output<typeof Point>;
 
 export const usageOperations = {
   usage_overview: {
-    summary: "Each account's gauges as last read, with their resets and forecasts.",
+    summary:
+      "Each account's gauges, in percent used, with their resets and forecasts. A gauge's pool is its model group, or null for the whole account.",
     input: Nothing,
     output: Overview,
     effect: "read",
