@@ -20,8 +20,7 @@ export function setStartAtLogin(openAtLogin: boolean): void {
   if (!openAtLogin) return rmSync(autostartFile(), { force: true });
 
   mkdirSync(dirname(autostartFile()), { recursive: true });
-  const program = process.env.APPIMAGE ?? process.execPath;
-  writeFileSync(autostartFile(), autostartEntry([program, ...args()]));
+  writeFileSync(autostartFile(), autostartEntry([process.execPath, ...args()]));
 }
 
 export function wasStartedAtLogin(): boolean {

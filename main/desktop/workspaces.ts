@@ -1,5 +1,6 @@
 import { type Core, createCore } from "#main/core.ts";
 import { type Host, startHost } from "#main/host.ts";
+import { settleIn } from "#main/install/settle-in.ts";
 import { StoreError } from "#main/store/database.ts";
 import type { StoreFailure } from "#shared/operations/desktop.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
@@ -47,6 +48,7 @@ export class Workspaces {
     if (this.#own) return;
     try {
       const core = createCore(INSTALLATION);
+      settleIn(core);
       this.#own = this.#host({ core, isDemo: false, close: () => core.close() });
       this.failure = null;
     } catch (error) {

@@ -10,7 +10,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Bar } from "../ui/bar.tsx";
 import { toneOfPercent } from "../usage/levels.ts";
 import { EntryIcon } from "./entry-icon.tsx";
-import { clockTime, OUTCOME_LABELS } from "./words.ts";
+import { clockTime, rowNote } from "./words.ts";
 
 interface RowProps {
   entry: ActivityEntry;
@@ -19,14 +19,14 @@ interface RowProps {
 
 export function ActivityRow({ entry, catalog }: RowProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const { summary, outcome, at } = entry;
+  const { summary, at } = entry;
 
   return (
     <div>
       <Button className="activity-row" aria-expanded={isOpen} onPress={() => setOpen(!isOpen)}>
         <EntryIcon entry={entry} />
         <span className={isOpen ? "grow" : "grow truncate"}>{summary}</span>
-        {outcome !== "done" && <span className="hint">{OUTCOME_LABELS[outcome]}</span>}
+        <span className="hint">{rowNote(entry)}</span>
         <time className="hint" dateTime={at}>
           {clockTime(Date.parse(at))}
         </time>
@@ -42,7 +42,7 @@ function Details({ entry, catalog }: RowProps): ReactNode {
   const facts = [
     formatInstant(Date.parse(at)),
     accountId && accountName(catalog, accountId),
-    origin && `Origin: ${origin}`,
+    kind === "launch" && origin && `${capitalise(origin)} launch`,
   ];
 
   return (

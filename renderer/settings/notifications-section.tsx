@@ -12,7 +12,7 @@ import { Setting, SettingGroup } from "./setting.tsx";
 const CHANNELS: { id: Channel; title: string; detail: string }[] = [
   { id: "card", title: "A card in the app", detail: "It stays in the sidebar until dismissed." },
   { id: "desktop", title: "A desktop notification", detail: "Also while the window is closed." },
-  { id: "phone", title: "The phone", detail: "On a phone that you have paired." },
+  { id: "phone", title: "The phone", detail: "Through the ntfy topic in Settings > Phone." },
 ];
 
 export function NotificationsSection(): ReactNode {

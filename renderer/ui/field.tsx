@@ -49,6 +49,8 @@ interface TextFieldProps extends FieldProps {
   /** More than one makes it a text area. */
   rows?: number;
   takesFocus?: boolean;
+  /** Shows dots in place of what is typed. */
+  isSecret?: boolean;
   /** A button beside the input. */
   after?: ReactNode;
 }
@@ -61,6 +63,7 @@ export function TextField(props: TextFieldProps): ReactNode {
       value={value}
       onChange={onChange}
       maxLength={maxLength}
+      type={props.isSecret ? "password" : "text"}
       // oxlint-disable-next-line jsx-a11y/no-autofocus -- a dialog's first field
       autoFocus={takesFocus}
       isDisabled={props.isDisabled}

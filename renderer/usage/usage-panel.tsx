@@ -1,7 +1,6 @@
 import "./usage-panel.css";
-import { Gauge, Pause, Play, RefreshCw } from "lucide-react";
+import { Gauge, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import type { LaunchControls } from "#shared/operations/launches.ts";
 import { EntryIcon } from "../activity/entry-icon.tsx";
 import { closeOverlay, showOverlay, showPage } from "../app/navigation.ts";
 import { act } from "../data/act.ts";
@@ -9,10 +8,11 @@ import { useQuery } from "../data/use-query.ts";
 import { startSignIn } from "../settings/accounts/signing-in.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Boundary, Callout, Empty, Loaded } from "../ui/states.tsx";
-import { Ago, Countdown } from "../ui/time.tsx";
+import { Boundary, Empty, Loaded } from "../ui/states.tsx";
+import { Ago } from "../ui/time.tsx";
 import { AccountCards } from "./account-cards.tsx";
 import { OverrideCard } from "./override-card.tsx";
+import { PauseRules } from "./pause-rules.tsx";
 import { QuotaManagementCard } from "./quota-management-card.tsx";
 
 /** Opens on the first account of `provider`. */
@@ -105,23 +105,5 @@ function RecentDecisions(): ReactNode {
         </div>
       ))}
     </div>
-  );
-}
-
-function PauseRules({ controls: { pausedUntil } }: { controls: LaunchControls }): ReactNode {
-  return (
-    <>
-      {pausedUntil && (
-        <Callout tone="amber">
-          Rules are paused for <Countdown to={pausedUntil} />.
-        </Callout>
-      )}
-      <Button
-        icon={pausedUntil ? Play : Pause}
-        onPress={() => void act("quota_rules_pause", { minutes: pausedUntil ? null : 60 })}
-      >
-        {pausedUntil ? "Resume rules" : "Pause rules for an hour"}
-      </Button>
-    </>
   );
 }
