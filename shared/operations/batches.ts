@@ -1,3 +1,4 @@
+import { ledgerOperations } from "./ledger.ts";
 import type { OperationTable } from "./operation.ts";
 
-export const batchOperations = {} as const satisfies OperationTable;
+export const batchOperations = { ...ledgerOperations } as const satisfies OperationTable;

@@ -1,0 +1,69 @@
+import { range, sumBy } from "es-toolkit";
+import type { Services } from "#main/services.ts";
+import { type Budget, periodAt } from "#shared/admission/budget.ts";
+import type { BudgetReport, LedgerEntry, ledgerOperations } from "#shared/operations/ledger.ts";
+import type { Handlers } from "#shared/operations/operation.ts";
+import { toIso } from "#shared/time.ts";
+import { budgetNamed, deleteBudget, listBudgets, saveBudget, standingOf } from "./budgets.ts";
+import { hourlySpend, latestEntries, record, type Spend, type StoredEntry } from "./ledger.ts";
+import { quotePlan } from "./quote.ts";
+
+export function ledgerHandlers(services: Services): Handlers<typeof ledgerOperations> {
+  const { db } = services;
+  const reportOn = (budget: Budget): BudgetReport => {
+    const period = periodAt(budget.window, Date.now());
+    return { ...budget, ...standingOf(db, budget, null, period), resetsAt: toIso(period.end) };
+  };
+
+  return {
+    admission_plan: (input) => quotePlan(services, input),
+
+    budgets_list: () => ({ budgets: listBudgets(db).map(reportOn) }),
+
+    budgets_set(budget) {
+      saveBudget(db, budget);
+      return reportOn(budgetNamed(db, budget.name));
+    },
+
+    budgets_delete({ name }) {
+      deleteBudget(db, name);
+      return {};
+    },
+
+    ledger_record({ key = null, ...entry }) {
+      const budget = budgetNamed(db, entry.budget);
+      record(db, { ...entry, key, budget: budget.name, at: Date.now() });
+      return reportOn(budget);
+    },
+
+    ledger_summary({ budget, days, limit }) {
+      if (budget !== undefined) budgetNamed(db, budget);
+      const hours = hourlySpend(db, budget, midnight(1 - days));
+      return {
+        total: sumOf(hours),
+        days: range(1 - days, 1).map((day) => {
+          const [from, to] = [midnight(day), midnight(day + 1)];
+          return {
+            start: toIso(from),
+            ...sumOf(hours.filter(({ start }) => start >= from && start < to)),
+          };
+        }),
+        entries: latestEntries(db, { budget }, limit).map(reportEntry),
+      };
+    },
+  };
+}
+
+export function reportEntry(entry: StoredEntry): LedgerEntry {
+  return { ...entry, at: toIso(entry.at) };
+}
+
+function midnight(daysFromToday: number): number {
+  const today = new Date();
+  return new Date(today.getFullYear(), today.getMonth(), today.getDate() + daysFromToday).getTime();
+}
+
+function sumOf(spends: readonly Spend[]): Spend {
+  const sum = (part: keyof Spend): number => sumBy(spends, (spend) => spend[part]);
+  return { ok: sum("ok"), retry: sum("retry"), failed: sum("failed"), attempts: sum("attempts") };
+}

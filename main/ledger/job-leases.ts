@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import type { Database } from "#main/store/database.ts";
+import { isAlive } from "#main/system/processes.ts";
+import type { AccountId } from "#shared/quota/account.ts";
+import { MINUTE } from "#shared/time.ts";
+
+/** A process id can be reused, so a lease must also be renewed. */
+const LAPSES_AFTER = 2 * MINUTE;
+
+export interface Lease {
+  job: string;
+  token: string;
+  pid: number;
+  renewedAt: number;
+  /** The subscription that the job is drawing on. */
+  account: AccountId | null;
+}
+
+export function liveLeases(db: Database): Lease[] {
+  return db
+    .all<Lease>("SELECT job, token, pid, renewed_at AS renewedAt, account FROM job_leases")
+    .filter(({ pid, renewedAt }) => Date.now() - renewedAt < LAPSES_AFTER && isAlive(pid));
+}
+
+export function holderOf(db: Database, job: string): Lease | undefined {
+  return liveLeases(db).find((lease) => lease.job === job);
+}
+
+/** The right to run one job. Of all the processes that ask for it, one gets it. */
+export class JobLease {
+  readonly job: string;
+  readonly #db: Database;
+  readonly #token = randomUUID();
+
+  static take(db: Database, job: string): JobLease | null {
+    return db.transaction(() => (holderOf(db, job) ? null : new JobLease(db, job)));
+  }
+
+  private constructor(db: Database, job: string) {
+    this.job = job;
+    this.#db = db;
+    db.run(
+      "INSERT OR REPLACE INTO job_leases VALUES (?, ?, ?, ?, NULL)",
+      job,
+      this.#token,
+      process.pid,
+      Date.now(),
+    );
+    db.run("UPDATE grants SET reserved = 0 WHERE job = ?", job);
+  }
+
+  /** False when it lapsed, as over a long sleep, and another process has taken the job. */
+  renew(): boolean {
+    return (
+      this.#db.run(
+        "UPDATE job_leases SET renewed_at = ? WHERE token = ?",
+        Date.now(),
+        this.#token,
+      ) > 0
+    );
+  }
+
+  /** Takes a subscription for this job alone, or gives the name of the job that has it. */
+  occupy(account: AccountId | null): string | null {
+    return this.#db.transaction(() => {
+      const other = liveLeases(this.#db).find(
+        (lease) => account !== null && lease.account === account && lease.job !== this.job,
+      );
+      if (other) return other.job;
+      this.#db.run("UPDATE job_leases SET account = ? WHERE token = ?", account, this.#token);
+      return null;
+    });
+  }
+
+  release(): void {
+    this.#db.run("DELETE FROM job_leases WHERE token = ?", this.#token);
+  }
+}

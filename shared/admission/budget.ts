@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { DAY, HOUR, MINUTE } from "../time.ts";
+
+export const CALENDAR_WINDOWS = ["daily", "weekly", "monthly"] as const;
+
+const TimeZone = z.string().refine(isTimeZone, "is not a time zone, such as Europe/Paris or UTC");
+
+export const BudgetWindow = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.enum(CALENDAR_WINDOWS), timeZone: TimeZone }),
+  z.strictObject({
+    kind: z.literal("rolling"),
+    hours: z
+      .number()
+      .positive()
+      .max(366 * 24),
+  }),
+  z.strictObject({ kind: z.literal("never") }),
+]);
+export type BudgetWindow = z.output<typeof BudgetWindow>;
+
+export interface Budget {
+  name: string;
+  tokens: number;
+  window: BudgetWindow;
+}
+
+export interface Period {
+  /** Entries from this instant on count against the budget. */
+  start: number;
+  /** Null for a window that rolls, or never turns. */
+  end: number | null;
+}
+
+type CalendarWindow = Extract<BudgetWindow, { timeZone: string }>;
+
+/** Every time zone's offset is a multiple of this. */
+const STEP = 15 * MINUTE;
+const LONGER_THAN_A_MONTH = 4096 * STEP;
+
+export function periodAt(window: BudgetWindow, now: number): Period {
+  if (window.kind === "never") return { start: 0, end: null };
+  if (window.kind === "rolling") {
+    return { start: now - Math.round(window.hours * HOUR) + 1, end: null };
+  }
+
+  // Searching for the edges, not adding hours, is right even where a clock change skips midnight.
+  const numberAt = periodNumbering(window);
+  const current = numberAt(now);
+  const firstInstantOf = (wanted: number): number => {
+    let before = Math.floor(now / STEP) * STEP - LONGER_THAN_A_MONTH;
+    for (let leap = LONGER_THAN_A_MONTH; leap >= STEP; leap /= 2) {
+      if (numberAt(before + leap) < wanted) before += leap;
+    }
+    return before + STEP;
+  };
+  return { start: firstInstantOf(current), end: firstInstantOf(current + 1) };
+}
+
+function periodNumbering({ kind, timeZone }: CalendarWindow): (instant: number) => number {
+  const calendar = new Intl.DateTimeFormat("en-US", { timeZone });
+  return (instant) => {
+    const [month = 1, day = 1, year = 1970] = calendar.format(instant).split("/").map(Number);
+    if (kind === "monthly") return year * 12 + month;
+    const days = Date.UTC(year, month - 1, day) / DAY;
+    // Weeks start on Monday, and day 0 was a Thursday.
+    return kind === "daily" ? days : Math.floor((days + 3) / 7);
+  };
+}
+
+export function localTimeZone(): string {
+  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en-US", { timeZone }));
+  } catch {
+    return false;
+  }
+}

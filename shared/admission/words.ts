@@ -1,0 +1,64 @@
+import { counted } from "../quota/words.ts";
+import type { BudgetWindow } from "./budget.ts";
+import type { Leaf, Plan, RerouteConditions } from "./plan.ts";
+
+export const LEAF_NAMES: Record<Leaf, string> = {
+  A: "Admit",
+  B: "Reduce",
+  C: "Defer",
+  D: "Reroute",
+};
+
+export type Unit = "tokens" | "percent";
+
+export function formatCount(count: number): string {
+  return Math.round(count).toLocaleString("en-US");
+}
+
+export function countOf(count: number, noun: string): string {
+  return counted(count, noun).replace(/^\d+/, formatCount(count));
+}
+
+export function formatAmount(amount: number, unit: Unit): string {
+  if (unit === "tokens") return countOf(Math.round(amount), "token");
+  return `${amount.toLocaleString("en-US", { maximumSignificantDigits: 2 })}%`;
+}
+
+export function describeWindow(window: BudgetWindow): string {
+  if (window.kind === "never") return "never resets";
+  if (window.kind === "rolling") return `rolling ${counted(window.hours, "hour")}`;
+  return `${window.kind}, ${window.timeZone}`;
+}
+
+export function describePlan(plan: Plan, conditions: RerouteConditions): string {
+  const now =
+    plan.itemsNow === 0 ? "Nothing runs now" : `${formatCount(plan.itemsNow)} can run now`;
+  const later = countOf(plan.itemsLater, "item");
+  switch (plan.leaf) {
+    case "A":
+      return plan.itemsNow === 0
+        ? "There is nothing to run."
+        : `All of it fits: ${countOf(plan.itemsNow, "item")} now.`;
+    case "B":
+      return `It fits only without the safety margin. ${now}, and ${later} must wait.${deadlineNote(conditions)}`;
+    case "C":
+      return `It does not fit. ${now}, and ${later} must wait: ${countOf(plan.windows ?? 1, "window")} of up to ${formatCount(plan.perWindow ?? 0)}.${deadlineNote(conditions)}`;
+    case "D":
+      return `It does not fit, and cannot wait. ${now}, and ${countOf(plan.itemsRerouted, "item")} will be rerouted.`;
+  }
+}
+
+function deadlineNote({ deadline, idempotent, rerouteTarget }: RerouteConditions): string {
+  if (!deadline) return "";
+  const unmet = [
+    !idempotent && "the items have no key",
+    !rerouteTarget && "no reroute target is named",
+  ].filter(Boolean);
+  return unmet.length === 0
+    ? " To meet the deadline, the rest is planned again after the first part, and rerouted if need be."
+    : ` The deadline will be missed, because ${unmet.join(" and ")}.`;
+}
+
+export function describeTooLarge(cost: number, ceiling: number, unit: Unit): string {
+  return `One item takes ${formatAmount(cost, unit)} with its retries, and a whole window allows ${formatAmount(ceiling, unit)}. Waiting would not help.`;
+}
