@@ -44,7 +44,8 @@ export async function register(store: Store, id: string, caller: Caller): Promis
   if (before.state === "on") return before;
 
   const setup = await setupFor(account, before);
-  if (before.state === "broken") await edit(store, account, setup.removeArgs(SERVER_NAME), "off");
+  if (before.state === "broken" && setup.removeArgs)
+    await edit(store, account, setup.removeArgs(SERVER_NAME), "off");
   const after = await edit(store, account, setup.addArgs(SERVER_NAME, serverCommand(store)), "on");
   store.activity.recordChange(`Agent tools added to ${after.name}`, caller);
   return after;
@@ -56,6 +57,12 @@ export async function unregister(store: Store, id: string, caller: Caller): Prom
   if (before.state === "off") return before;
 
   const setup = await setupFor(account, before);
+  if (!setup.removeArgs) {
+    throw new OperationError(
+      "unavailable",
+      `${before.name} has no command that removes a server. Delete "${SERVER_NAME}" from its settings in ${directoryOf(account, store.env)}.`,
+    );
+  }
   const after = await edit(store, account, setup.removeArgs(SERVER_NAME), "off");
   store.activity.recordChange(`Agent tools removed from ${after.name}`, caller);
   return after;

@@ -9,9 +9,10 @@ export interface McpServerCommand {
 
 /** The CLI edits its own settings, by commands that ask no question. We only read them. */
 export interface McpSetup {
-  /** Adds the server for every project of the account. An earlier one is removed first. */
+  /** Adds the server for every project of the account. */
   addArgs(name: string, server: McpServerCommand): string[];
-  removeArgs(name: string): string[];
+  /** A CLI without it must let `addArgs` replace an earlier entry. */
+  removeArgs?(name: string): string[];
   /**
    * What the account's settings hold under this name. `env` is what its CLI would be given. It
    * starts no process, and throws when the file cannot be parsed.
