@@ -1,6 +1,6 @@
 appId: app.spillway
 productName: Spillway
-copyright: Spillway contributors
+copyright: Copyright (c) 2026 The Spillway contributors
 artifactName: spillway-${version}-${os}-${arch}.${ext}
 icon: assets/icon.png
 publish: null
@@ -30,7 +30,7 @@ electronLanguages: [en, en-US]
 linux:
   target: [deb, tar.gz]
   category: Development
-  maintainer: Spillway contributors
+  maintainer: The Spillway contributors
   vendor: Spillway
   # The .deb links this name into /usr/bin, and `spillway` is the command's.
   executableName: spillway-app

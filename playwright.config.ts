@@ -13,5 +13,6 @@ export default defineConfig({
   projects: [
     { name: "window", testDir: "e2e/window" },
     { name: "real", testDir: "e2e/real" },
+    { name: "package", testDir: "e2e/package" },
   ],
 });

@@ -17,12 +17,14 @@ const installed = existsSync("node_modules/.package-lock.json");
 if (!installed || !Object.entries(readJson("package-lock.json").packages).every(isCurrent)) {
   console.error(`Installing the packages of ${process.cwd()}…`);
   // `npm ci` would begin by deleting the Electron runtime that is already there.
+  // And `npm install --global` of a Git URL comes here with its flag in the environment.
   const command = installed ? "install --no-save" : "ci";
   const { status } = spawnSync(
-    `npm ${command} --include=dev --no-audit --no-fund --loglevel=error`,
+    `npm ${command} --include=dev --no-global --no-audit --no-fund --loglevel=error`,
     {
       shell: true,
       stdio: "inherit",
+      env: { ...process.env, SPILLWAY_INSTALLING: "1" },
     },
   );
   if (status !== 0) process.exit(status ?? 1);

@@ -2,7 +2,7 @@ import { Failure, say } from "./lib/run.ts";
 import { dev, start } from "./tasks/app.ts";
 import { bench } from "./tasks/bench.ts";
 import { packageApp, packageInstallers } from "./tasks/package.ts";
-import { test, testReal } from "./tasks/test.ts";
+import { test, testPackage, testReal } from "./tasks/test.ts";
 
 const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   start,
@@ -12,6 +12,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   "package:installers": packageInstallers,
   test,
   "test:real": testReal,
+  "test:package": testPackage,
 };
 
 // An editor built on Electron can leave this in its terminals. The app would start as plain Node.

@@ -1,4 +1,3 @@
-import { globSync } from "node:fs";
 import { resolve } from "node:path";
 import { partition } from "es-toolkit";
 import { build } from "../lib/build.ts";
@@ -17,12 +16,18 @@ export async function testReal(files: string[]): Promise<void> {
   await runSuites(suitesFor(files, { vitest: ["real"], playwright: "real" }).map(offline));
 }
 
+export async function testPackage(files: string[]): Promise<void> {
+  await ensureElectron();
+  const offline = await loopbackOnly();
+  await run(offline(["npm", "run", "--silent", "package"]));
+  await runSuites(suitesFor(files, { vitest: ["tarball", "git"], playwright: "package" }));
+}
+
 /** All tests of these projects or, when files are named, each file with its own runner. */
 function suitesFor(files: string[], projects: { vitest: string[]; playwright: string }): Command[] {
   const vitest: Command = ["vitest", "run", ...projects.vitest.map((name) => `--project=${name}`)];
   const playwright: Command = ["playwright", "test", `--project=${projects.playwright}`];
-  const hasSpecs = globSync(`e2e/${projects.playwright}/**/*.spec.ts`).length > 0;
-  if (files.length === 0) return hasSpecs ? [vitest, playwright] : [vitest];
+  if (files.length === 0) return [vitest, playwright];
 
   const [specs, tests] = partition(files, (file) => file.includes(".spec."));
   const suites: Command[] = [];
