@@ -1,6 +1,52 @@
 import type { Feature, Services } from "#main/services.ts";
 import type { agentOperations } from "#shared/operations/agents.ts";
+import { counted } from "#shared/quota/words.ts";
+import { agentHandlers } from "./handlers.ts";
+import { triggerOrder } from "./runs/orders.ts";
+import { Runner } from "./runs/runner.ts";
+import { Terminals } from "./terminals/terminals.ts";
+import { Appointments } from "./triggers/appointments.ts";
+import { runTriggerOf } from "./triggers/on-firing.ts";
+import { WebhookListener } from "./triggers/webhook-listener.ts";
 
-export function agentFeature(_services: Services): Feature<typeof agentOperations> {
-  return { handlers: {} };
+export function agentFeature(core: Services): Feature<typeof agentOperations> {
+  const runner = new Runner(core);
+  const terminals = new Terminals(core);
+  const listener = new WebhookListener(core, runner);
+  const appointments = new Appointments(core.db);
+  let isStopped = false;
+
+  async function keepAppointments(): Promise<void> {
+    const calendar = await import("./triggers/cron.ts");
+    if (isStopped) return;
+    const due = appointments.claimDue(calendar, Date.now());
+    await Promise.all(
+      due.map(async (trigger) =>
+        runner.start(triggerOrder(core.db, trigger, { cause: "schedule" })),
+      ),
+    );
+  }
+
+  return {
+    handlers: agentHandlers(core, runner, terminals),
+    duty: {
+      round() {
+        runner.round();
+        listener.round();
+        if (appointments.needAttention(Date.now())) keepAppointments().catch(core.report);
+      },
+      onFiring: (firing) => void runTriggerOf(firing, core, runner).catch(core.report),
+      busyWith() {
+        const agents = terminals.runningCount();
+        return [
+          ...(agents > 0 ? [counted(agents, "running agent")] : []),
+          ...runner.titles().map((title) => `the run of "${title}"`),
+        ];
+      },
+      async stop() {
+        isStopped = true;
+        await Promise.all([listener.close(), runner.close(), terminals.closeAll()]);
+      },
+    },
+  };
 }

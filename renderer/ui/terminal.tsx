@@ -3,6 +3,7 @@ import "./terminal.css";
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import { handleTerminalKey } from "./terminal-keys.ts";
 
 interface TerminalViewProps {
   /** Wires a new terminal, already sized, to its process. Returns what undoes that. */
@@ -27,6 +28,7 @@ export function TerminalView({ attach }: TerminalViewProps): ReactNode {
     });
     const fit = new FitAddon();
     terminal.loadAddon(fit);
+    terminal.attachCustomKeyEventHandler((event) => handleTerminalKey(terminal, event));
     terminal.open(host.current);
     fit.fit();
 

@@ -1,0 +1,201 @@
+import type { Database } from "#main/store/database.ts";
+import type { RunOptions } from "#shared/agents/definitions.ts";
+import { type Cause, isActive, type RunStatus } from "#shared/agents/vocabulary.ts";
+import type { RunStep, RunSummary } from "#shared/operations/agents.ts";
+import { OperationError } from "#shared/operations/errors.ts";
+import type { AccountId } from "#shared/quota/account.ts";
+import type { Origin } from "#shared/rules/vocabulary.ts";
+import { toIso } from "#shared/time.ts";
+
+/** For each outcome, so that a night of blocked starts does not push out the runs that worked. */
+const KEPT_PER_OUTCOME = 50;
+
+const ORIGIN_OF: Record<Cause, Origin> = {
+  hand: "manual",
+  schedule: "scheduled",
+  rule: "scheduled",
+  webhook: "webhook",
+};
+
+export interface Work extends RunOptions {
+  agentIds: string[];
+  brief: string;
+  payload: string | null;
+  occasion: string | null;
+}
+
+export interface Order {
+  /** The trigger or team. No two runs of one subject overlap. */
+  subject: string;
+  projectId: string;
+  triggerId: string | null;
+  title: string;
+  cause: Cause;
+  /** The rules that led to it, first to last. */
+  chain: string[];
+  work: Work;
+}
+
+export interface Run extends Omit<Order, "work"> {
+  id: number;
+  origin: Origin;
+  status: RunStatus;
+  message: string | null;
+  startedAt: number;
+  endedAt: number | null;
+  retryAt: number | null;
+  agentsStarted: number;
+  agentsInAll: number;
+  skipped: number;
+  /** The process that carries it out, since when, and its latest agent. */
+  holder: { pid: number; since: number; agentPid?: number; accountId?: AccountId | null };
+  stopAskedAt: number | null;
+}
+
+interface RunFilter {
+  projectId?: string | undefined;
+  triggerId?: string | undefined;
+  limit: number;
+}
+
+export const heldByThisProcess = (): Run["holder"] => ({ pid: process.pid, since: Date.now() });
+
+/** The runs of every host, with their output. */
+export class RunLog {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Null when a run of the same subject has not ended. That one then counts a skipped start. */
+  begin({ work, ...order }: Order): Run | null {
+    return this.#db.transaction(() => {
+      const busy = this.active().find(({ subject }) => subject === order.subject);
+      if (busy) {
+        if (order.cause !== "hand") this.update(busy.id, { skipped: busy.skipped + 1 });
+        return null;
+      }
+
+      const state: Omit<Run, "id" | "status"> = {
+        ...order,
+        origin: ORIGIN_OF[order.cause],
+        message: null,
+        startedAt: Date.now(),
+        endedAt: null,
+        retryAt: null,
+        agentsStarted: 0,
+        agentsInAll: work.agentIds.length,
+        skipped: 0,
+        holder: heldByThisProcess(),
+        stopAskedAt: null,
+      };
+      this.#db.run(
+        "INSERT INTO runs VALUES (NULL, ?, ?, ?, 'running', ?, ?)",
+        order.projectId,
+        order.triggerId,
+        order.subject,
+        JSON.stringify(state),
+        JSON.stringify(work),
+      );
+      return this.#select("id = last_insert_rowid()")[0] ?? null;
+    });
+  }
+
+  find(id: number): Run | undefined {
+    return this.#select("id = ?", id)[0];
+  }
+
+  get(id: number): Run {
+    const run = this.find(id);
+    if (!run) throw new OperationError("not-found", `No run has the number ${id}.`);
+    return run;
+  }
+
+  active(): Run[] {
+    return this.#select("status IN ('running', 'waiting')");
+  }
+
+  list({ projectId, triggerId, limit }: RunFilter): Run[] {
+    return this.#select(
+      "(?1 IS NULL OR project_id = ?1) AND (?2 IS NULL OR trigger_id = ?2) ORDER BY id DESC LIMIT ?3",
+      projectId ?? null,
+      triggerId ?? null,
+      limit,
+    );
+  }
+
+  latest(subject: string, beforeId = Number.MAX_SAFE_INTEGER): Run | undefined {
+    return this.#select("subject = ? AND id < ? ORDER BY id DESC LIMIT 1", subject, beforeId)[0];
+  }
+
+  workOf(id: number): Work | null {
+    const row = this.#db.get<{ work: string | null }>("SELECT work FROM runs WHERE id = ?", id);
+    return JSON.parse(row?.work ?? "null") as Work | null;
+  }
+
+  /** For the agents that have yet to start. */
+  changeOptions(id: number, { waitForReset, allowApiKey, timeLimitMinutes }: RunOptions): void {
+    const options = JSON.stringify({ waitForReset, allowApiKey, timeLimitMinutes });
+    this.#db.run("UPDATE runs SET work = json_patch(work, ?) WHERE id = ?", options, id);
+  }
+
+  /** An ended run never changes again. Returns whether this one did. */
+  update(id: number, change: Partial<Run>): boolean {
+    return this.#db.transaction(() => {
+      const before = this.find(id);
+      if (!before || !isActive(before)) return false;
+
+      const { id: _, status, ...state } = { ...before, ...change };
+      this.#db.run(
+        "UPDATE runs SET status = ?, state = ? WHERE id = ?",
+        status,
+        JSON.stringify(isActive({ status }) ? state : { ...state, endedAt: Date.now() }),
+        id,
+      );
+      if (!isActive({ status })) this.#tidy(id, before.subject, status);
+      return true;
+    });
+  }
+
+  steps(runId: number): RunStep[] {
+    return this.#db
+      .all<{ step: string }>("SELECT step FROM run_steps WHERE run_id = ? ORDER BY position", runId)
+      .map(({ step }) => JSON.parse(step) as RunStep);
+  }
+
+  /** Does nothing for a run that was removed meanwhile. */
+  putStep(runId: number, position: number, step: RunStep): void {
+    this.#db.run(
+      "INSERT OR REPLACE INTO run_steps SELECT id, ?, ? FROM runs WHERE id = ?",
+      position,
+      JSON.stringify(step),
+      runId,
+    );
+  }
+
+  #tidy(id: number, subject: string, status: RunStatus): void {
+    this.#db.run("UPDATE runs SET work = NULL WHERE id = ?", id);
+    this.#db.run(
+      `DELETE FROM runs WHERE id IN
+         (SELECT id FROM runs WHERE subject = ? AND status = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
+      subject,
+      status,
+      KEPT_PER_OUTCOME,
+    );
+  }
+
+  #select(where: string, ...values: (string | number | null)[]): Run[] {
+    return this.#db
+      .all<Pick<Run, "id" | "status"> & { state: string }>(
+        `SELECT id, status, state FROM runs WHERE ${where}`,
+        ...values,
+      )
+      .map(({ state, ...row }) => ({ ...(JSON.parse(state) as Run), ...row }));
+  }
+}
+
+export function summaryOf(run: Run): RunSummary {
+  const { startedAt, endedAt, retryAt } = run;
+  return { ...run, startedAt: toIso(startedAt), endedAt: toIso(endedAt), retryAt: toIso(retryAt) };
+}

@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type IPty, spawn } from "@lydell/node-pty";
+import type { Store } from "#main/store/store.ts";
+import { AS_NODE } from "#main/system/processes.ts";
+import type { SavedAgent } from "#shared/agents/definitions.ts";
+import { SECOND } from "#shared/time.ts";
+import { terminalCommand } from "../agent-command.ts";
+import { hostEnvironment } from "../host-environment.ts";
+import { folderOf } from "../projects/projects.ts";
+import { Screen } from "./screen.ts";
+
+const FIRST_SIZE = { cols: 100, rows: 30 };
+const GRACE = 3 * SECOND;
+
+/** `spillway run` in a pty: the same gate, and the same moves, as in the user's own terminal. */
+export class AgentTerminal {
+  readonly agent: SavedAgent;
+  readonly folder: string;
+  readonly screen: Screen;
+  readonly ended: Promise<void>;
+  /** Null while it runs. */
+  exitCode: number | null = null;
+  readonly #pty: IPty;
+
+  constructor(store: Store, agent: SavedAgent) {
+    this.agent = agent;
+    this.folder = folderOf(store.db, agent.projectId);
+    const { provider, invocation, preparations } = terminalCommand(store, agent, {
+      env: hostEnvironment(store, "manual"),
+      cwd: this.folder,
+    });
+    for (const prepare of preparations) prepare();
+
+    const pin = agent.accountId === null ? [] : ["--account", agent.accountId];
+    const run = [join(store.cliFolder, "spillway.cjs"), "run", ...pin];
+    const pty = spawn(process.execPath, [...run, "--", provider.command, ...invocation.args], {
+      ...FIRST_SIZE,
+      name: "xterm-256color",
+      cwd: this.folder,
+      env: { ...invocation.env, ...AS_NODE, COLORTERM: "truecolor" },
+    });
+    this.#pty = pty;
+    this.screen = new Screen(
+      { write: (text) => this.type(text), pause: () => pty.pause(), resume: () => pty.resume() },
+      FIRST_SIZE,
+    );
+
+    pty.onData((text) => this.screen.draw(text));
+    this.ended = new Promise((resolve) => {
+      pty.onExit(({ exitCode }) => {
+        this.exitCode = exitCode;
+        resolve();
+      });
+    });
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  type(text: string): void {
+    if (this.exitCode === null) this.#pty.write(text);
+  }
+
+  resize(columns: number, rows: number): void {
+    this.screen.resize(columns, rows);
+    if (this.exitCode === null) this.#pty.resize(columns, rows);
+  }
+
+  /** Hangs up, as closing any terminal does, and then insists. */
+  async close(): Promise<void> {
+    if (this.exitCode !== null) return;
+    this.#pty.kill();
+    await Promise.race([this.ended, sleep(GRACE, null, { ref: false })]);
+    try {
+      if (process.platform !== "win32") process.kill(-this.pid, "SIGKILL");
+    } catch {
+      // The whole group has gone already.
+    }
+    await this.ended;
+  }
+}

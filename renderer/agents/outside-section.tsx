@@ -1,0 +1,32 @@
+import { SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
+import { dotted } from "#shared/agents/words.ts";
+import type { OutsideAgent } from "#shared/operations/agents.ts";
+import { IconTile } from "../ui/badge.tsx";
+import { Card, Row, Section } from "../ui/card.tsx";
+import { Ago } from "../ui/time.tsx";
+import { PlacementLine } from "./placement-line.tsx";
+
+const TITLE = "In your own terminals";
+
+export function OutsideSection({ agents }: { agents: OutsideAgent[] }): ReactNode {
+  if (agents.length === 0) return null;
+  return (
+    <Section title={TITLE}>
+      <Card isList label={TITLE}>
+        {agents.map(({ pid, folder, origin, startedAt, placement }) => (
+          <Row
+            key={pid}
+            lead={<IconTile icon={SquareTerminal} />}
+            title={<PlacementLine placement={placement} />}
+            detail={dotted([folder, origin !== "manual" && origin, `process ${pid}`])}
+          >
+            <span className="hint">
+              <Ago at={startedAt} />
+            </span>
+          </Row>
+        ))}
+      </Card>
+    </Section>
+  );
+}

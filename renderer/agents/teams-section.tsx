@@ -1,0 +1,85 @@
+import { Pencil, Play, Users } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Team } from "#shared/agents/definitions.ts";
+import type { ProjectListing } from "#shared/operations/agents.ts";
+import { useAction } from "../data/act.ts";
+import { IconTile } from "../ui/badge.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Row } from "../ui/card.tsx";
+import { TextField } from "../ui/field.tsx";
+import { FormDialog, problemIn } from "./form-dialog.tsx";
+import { ListSection } from "./list-section.tsx";
+import { TeamDialog } from "./team-dialog.tsx";
+import { showStarted } from "./view.ts";
+
+export function TeamsSection({ project }: { project: ProjectListing }): ReactNode {
+  const [editing, setEditing] = useState<Team | "new">();
+  const [briefing, setBriefing] = useState<Team>();
+  // A run may be blocked, and the user should not have to type its brief again.
+  const [brief, setBrief] = useState("");
+  const run = useAction("teams_run");
+  const nameOf = (id: string): string => project.agents.find((each) => each.id === id)?.name ?? id;
+
+  return (
+    <>
+      <ListSection
+        title="Teams"
+        addLabel="New team"
+        onAdd={project.agents.length > 0 ? () => setEditing("new") : undefined}
+        whenEmpty="A team's agents work on one brief in turn, and each is handed the last one's answer."
+      >
+        {project.teams.map((team) => (
+          <Row
+            key={team.id}
+            lead={<IconTile icon={Users} />}
+            title={team.name}
+            detail={team.agentIds.map(nameOf).join(" → ")}
+          >
+            <Button
+              size="small"
+              icon={Play}
+              aria-label={`Run ${team.name}`}
+              onPress={() => setBriefing(team)}
+            >
+              Run
+            </Button>
+            <IconButton
+              icon={Pencil}
+              label={`Edit ${team.name}`}
+              onPress={() => setEditing(team)}
+            />
+          </Row>
+        ))}
+      </ListSection>
+      {editing && (
+        <TeamDialog
+          project={project}
+          team={editing === "new" ? undefined : editing}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+      {briefing && (
+        <FormDialog
+          title={`Run ${briefing.name}`}
+          size="medium"
+          submitLabel="Run"
+          action={run}
+          input={{ id: briefing.id, brief }}
+          shownFields={["brief"]}
+          onDone={showStarted}
+          onClose={() => setBriefing(undefined)}
+        >
+          <TextField
+            label="Brief"
+            rows={8}
+            takesFocus
+            hint={`For ${briefing.agentIds.map(nameOf).join(", then ")}.`}
+            value={brief}
+            onChange={setBrief}
+            error={problemIn(run, "brief")}
+          />
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { Effort, Label, ModelId } from "../rules/rule.ts";
+import { PERMISSIONS } from "./vocabulary.ts";
+
+export const MAX_PROJECTS = 200;
+/** Of agents, of teams and of triggers, in one project. */
+export const MAX_PER_PROJECT = 200;
+export const MAX_TEAM_SIZE = 20;
+export const MAX_BRIEF = 100_000;
+
+const Id = z.string().min(1, "must not be empty");
+const Name = Label.min(1, "must not be empty").max(80, "must be at most 80 characters");
+
+export const Brief = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .max(MAX_BRIEF, `must be at most ${MAX_BRIEF} characters`)
+  .refine((text) => !text.includes("\0"), "must be text");
+
+export const Project = z.strictObject({ id: Id, name: Name, folder: z.string().trim().min(1) });
+
+const inProject = { id: Id, projectId: Id, name: Name };
+
+export const SavedAgent = z.strictObject({
+  ...inProject,
+  provider: Id,
+  accountId: Id.nullable().default(null).describe("A pin, which stands above every rule."),
+  model: ModelId.nullable().default(null),
+  effort: Effort.nullable().default(null),
+  permission: z
+    .enum(PERMISSIONS)
+    .nullable()
+    .default(null)
+    .describe("Null: the CLI's own settings in a terminal, and read-only when unattended."),
+});
+
+export const Team = z.strictObject({
+  ...inProject,
+  agentIds: z
+    .array(Id)
+    .min(1, "must name at least one agent")
+    .max(MAX_TEAM_SIZE, `must name at most ${MAX_TEAM_SIZE} agents`),
+});
+
+export const Schedule = z.strictObject({
+  cron: z.string().trim().min(1, "must not be empty").max(200),
+  // Kept with the schedule, so that two hosts in different zones agree on when it is due.
+  timeZone: z.string(),
+  catchUp: z.boolean().default(true).describe("Make up a missed time, once."),
+});
+
+export const Assignee = z.strictObject({ kind: z.enum(["agent", "team"]), id: Id });
+
+const TIME_LIMIT_RANGE = "must be from 1 minute to 24 hours";
+
+export const RunOptions = z.strictObject({
+  waitForReset: z.boolean().default(false),
+  allowApiKey: z.boolean().default(false),
+  timeLimitMinutes: z
+    .number(TIME_LIMIT_RANGE)
+    .min(1, TIME_LIMIT_RANGE)
+    .max(24 * 60, TIME_LIMIT_RANGE)
+    .default(120)
+    .describe("For each agent."),
+});
+
+export const Trigger = z.strictObject({
+  ...inProject,
+  brief: Brief,
+  assignee: Assignee,
+  enabled: z.boolean().default(true).describe("Off: it starts only by hand."),
+  schedule: Schedule.nullable().default(null),
+  webhook: z.boolean().default(false),
+  ...RunOptions.shape,
+});
+
+export type Project = z.output<typeof Project>;
+export type SavedAgent = z.output<typeof SavedAgent>;
+export type Team = z.output<typeof Team>;
+export type Schedule = z.output<typeof Schedule>;
+export type Assignee = z.output<typeof Assignee>;
+export type RunOptions = z.output<typeof RunOptions>;
+export type Trigger = z.output<typeof Trigger>;
