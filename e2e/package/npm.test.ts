@@ -7,7 +7,9 @@ import { test as base, describe, expect } from "#e2e/support/test.ts";
 import { FEATURES } from "./features.ts";
 import { openAndEnd, useCommand } from "./installed.ts";
 
-describe.each(inject("installs"))("$title", ({ command, nodeFolder, modules }) => {
+const INSTALLS = inject("installs").map((install) => [install.title, install] as const);
+
+describe.each(INSTALLS)("%s", (_, { command, nodeFolder, modules }) => {
   const test = base.extend({
     box: async ({ box }, use) => {
       box.env.PATH = [nodeFolder, box.env.PATH].join(delimiter);
