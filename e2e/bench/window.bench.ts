@@ -107,7 +107,7 @@ async function timeResponses(app: App): Promise<void> {
     "A rule is switched": [],
   } as Record<string, number[]>;
   for (let run = 0; run < RUNS; run++) {
-    const flipped = `.rule:first-of-type [role=switch]:${run % 2 === 0 ? "not(:checked)" : "checked"}`;
+    const flipped = `input[aria-label="Enable Rule 1"]:${run % 2 === 0 ? "not(:checked)" : "checked"}`;
     times["Usage panel opens"]!.push(await timeClick(app.badge("Claude"), ".account"));
     times["Rule list opens"]!.push(
       await timeClick(app.page.locator("button.action-card"), ".rule"),

@@ -85,6 +85,14 @@ test.describe("with no CLI and no Node", () => {
     await expect(app.dialog("Edit rule")).toContainText(/Would have acted \d+ times, for \d+ h/);
     await app.press("Close");
 
+    await app.goTo("Settings");
+    await app.press("Add account");
+    await app.page.getByRole("textbox", { name: "Name" }).fill("Mine");
+    await app.page.getByRole("textbox", { name: "Folder" }).fill(box.project);
+    await app.press("Add");
+    await expect(app.dialog("Add account")).toContainText("The demo reads none of your folders");
+    await app.press("Cancel");
+
     await app.goTo("Settings", "Terminal");
     await app.press("Turn on: Apply rules in my own terminal");
     await expect(app.page.getByRole("button", { name: "Remove shims" })).toBeVisible();

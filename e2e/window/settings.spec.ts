@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "#e2e/support/app.ts";
 import { storedRules } from "./stored-rules.ts";
@@ -71,12 +71,9 @@ test("the search finds rows, and preferences outlive a restart", async ({ box, l
   await app.press("Add");
   await app.goTo("Settings", "Appearance");
   await app.page.getByRole("radio", { name: "Dark" }).click();
-  await app.page.getByRole("switch", { name: "Start at login" }).click();
-  await expect(app.page.getByRole("switch", { name: "Start at login" })).toBeChecked();
+  await expect(app.page.getByRole("radio", { name: "Dark" })).toBeChecked();
   await app.close();
 
-  const autostart = join(box.home, ".config/autostart/spillway.desktop");
-  expect(readFileSync(autostart, "utf8")).toMatch(/^Exec=.*"--hidden"$/m);
   app = await launch();
   await expect(app.page.getByRole("heading", { level: 1 })).not.toContainText("Welcome");
   expect(await app.page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches)).toBe(

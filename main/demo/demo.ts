@@ -10,6 +10,7 @@ import { PROVIDERS } from "#main/providers/providers.ts";
 import { homeOf } from "#main/system/environment.ts";
 import { accountIdOf } from "#shared/quota/account.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
+import { fenced, hasSample } from "./fence.ts";
 import { makeSampleMachine } from "./sample-machine.ts";
 import { FILLS_AFTER, gaugesAt, HISTORY, SAMPLE_ACCOUNTS, SAMPLE_RULES } from "./story.ts";
 
@@ -36,7 +37,7 @@ export async function openDemo(paths: { cliFolder: string; standInScript: string
   );
 
   return {
-    core,
+    core: { ...core, dispatch: fenced(core.dispatch) },
     async close() {
       ending.abort();
       await story;
@@ -48,9 +49,7 @@ export async function openDemo(paths: { cliFolder: string; standInScript: string
 
 async function furnish(core: Core, startedAt: number): Promise<void> {
   const call = callAs(core.dispatch, "cli");
-  const unsampled = PROVIDERS.map(({ id }) => id).filter(
-    (id) => !SAMPLE_ACCOUNTS.some(({ provider }) => provider === id),
-  );
+  const unsampled = PROVIDERS.map(({ id }) => id).filter((id) => !hasSample(id));
   core.settings.set(SWITCHED_OFF, unsampled);
 
   for (const { provider, name, label } of SAMPLE_ACCOUNTS) {

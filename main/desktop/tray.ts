@@ -5,7 +5,7 @@ import type { Call } from "#shared/operations/table.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import type { MainWindow } from "./main-window.ts";
 import { asset } from "./paths.ts";
-import { trayLines } from "./tray-lines.ts";
+import { trayLines, trayTip } from "./tray-words.ts";
 import type { Workspaces } from "./workspaces.ts";
 
 const LINE: Item = { type: "separator" };
@@ -29,9 +29,13 @@ export class GaugeTray {
 
   async #rebuild(): Promise<void> {
     const { shown } = this.#workspaces;
+    const call = shown && callAs(shown.core.dispatch, "window");
+    const accounts = call ? (await call("usage_overview", {})).accounts : [];
     const items: Item[] = [
       ...(shown?.isDemo ? [{ label: "Sample accounts", enabled: false }] : []),
-      ...(shown ? await this.#gaugeItems(callAs(shown.core.dispatch, "window")) : []),
+      ...trayLines(accounts).map((label) => ({ label, click: () => this.#window.show("usage") })),
+      LINE,
+      ...(call ? await this.#ruleItems(call) : []),
       LINE,
       { label: "Open Spillway", click: () => this.#window.show() },
       { label: "Quit Spillway", role: "quit" },
@@ -41,29 +45,29 @@ export class GaugeTray {
     const labels = items.map(({ label }) => label).join("\n");
     if (labels === this.#labels) return;
     this.#labels = labels;
-    (this.#tray ??= this.#create()).setContextMenu(Menu.buildFromTemplate(items));
+    this.#tray ??= this.#create();
+    this.#tray.setToolTip(shown?.isDemo ? "Spillway: sample accounts" : trayTip(accounts));
+    this.#tray.setContextMenu(Menu.buildFromTemplate(items));
   }
 
-  async #gaugeItems(call: Call): Promise<Item[]> {
-    const { accounts } = await call("usage_overview", {});
-    const { pausedUntil } = await call("launch_controls", {});
+  async #ruleItems(call: Call): Promise<Item[]> {
+    const { pausedUntil, override } = await call("launch_controls", {});
     const pause = (minutes: number | null): void =>
       void call("quota_rules_pause", { minutes }).catch(console.error);
+    const endOverride = (): void => void call("launch_override_clear", {}).catch(console.error);
 
     return [
-      ...trayLines(accounts).map((label) => ({ label, click: () => this.#window.show("usage") })),
-      LINE,
       { label: "Quota rules…", click: () => this.#window.show("rules") },
       pausedUntil
         ? { label: "Resume rules", click: () => pause(null) }
         : { label: "Pause rules for an hour", click: () => pause(60) },
+      ...(override ? [{ label: "Turn off the launch override", click: endOverride }] : []),
     ];
   }
 
   #create(): Tray {
     const isMac = process.platform === "darwin";
     const tray = new Tray(asset(isMac ? "trayTemplate.png" : "tray.png"));
-    tray.setToolTip("Spillway");
     if (!isMac) tray.on("click", () => this.#window.show());
     return tray;
   }

@@ -10,7 +10,7 @@ import { isActing } from "../rules/in-force.tsx";
 import { Dot } from "../ui/badge.tsx";
 import { Countdown } from "../ui/time.tsx";
 import { fullestOf, toneOfPercent } from "../usage/levels.ts";
-import { showOverlay } from "./navigation.ts";
+import { showOverlay, toggleOverlay } from "./navigation.ts";
 
 /** Has the browser note when a gauge is first painted, for the benchmark. */
 const TIMED = { elementtiming: "gauge" };
@@ -24,7 +24,8 @@ export function Footer(): ReactNode {
   const acting = new Set(rules?.filter(isActing).map(({ condition }) => condition.provider));
 
   return (
-    <footer className="footer">
+    // The top layer keeps it usable under the Usage panel and the rules, which leave it in view.
+    <footer data-react-aria-top-layer className="footer">
       <div className="footer-badges">
         {Object.entries(groupBy(accounts ?? [], ({ provider }) => provider)).map(([id, own]) => (
           <ProviderBadge key={id} provider={id} accounts={own} isRuleActing={acting.has(id)} />
@@ -57,7 +58,7 @@ export function Footer(): ReactNode {
         </Button>
       )}
       {rules && (
-        <Button className="footer-item" onPress={() => showOverlay({ kind: "rules" })}>
+        <Button className="footer-item" onPress={() => toggleOverlay({ kind: "rules" })}>
           <Workflow /> {rules.length === 0 ? "No rules" : counted(rules.length, "rule")}
         </Button>
       )}
@@ -80,7 +81,7 @@ function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps)
     <Button
       className="footer-item"
       data-tone={gauge ? toneOfPercent(gauge.usedPercent) : "neutral"}
-      onPress={() => showOverlay({ kind: "usage", provider })}
+      onPress={() => toggleOverlay({ kind: "usage", provider })}
     >
       <svg className="ring" viewBox="0 0 16 16" data-unknown={!gauge || isOld || undefined}>
         <circle cx={8} cy={8} r={6} />

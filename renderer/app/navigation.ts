@@ -1,3 +1,4 @@
+import { isEqual } from "es-toolkit";
 import { create } from "zustand";
 import type { Rule } from "#shared/rules/rule.ts";
 import type { Draft } from "#shared/rules/templates.ts";
@@ -48,6 +49,11 @@ export function showPage(page: string, section: string | null = null): void {
 
 export function showOverlay(overlay: Overlay): void {
   move({ overlay });
+}
+
+/** For the footer, whose buttons stay in reach: a second press puts away what the first opened. */
+export function toggleOverlay(overlay: Overlay): void {
+  move({ overlay: isEqual(overlay, useNavigation.getState().overlay) ? null : overlay });
 }
 
 export function closeOverlay(): void {

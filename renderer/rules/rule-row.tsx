@@ -6,19 +6,11 @@ import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import type { Rule } from "#shared/rules/rule.ts";
 import { act } from "../data/act.ts";
-import { IconTile, Monogram } from "../ui/badge.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { toast } from "../ui/toast.tsx";
 import { Switch } from "../ui/toggles.tsx";
-import {
-  ACTION_ICONS,
-  arrowWords,
-  type BoxWords,
-  nearResetWords,
-  thenWords,
-  watchWords,
-} from "./diagram-words.ts";
 import { RuleStatus } from "./rule-status.tsx";
+import { SmallDiagram } from "./small-diagram.tsx";
 
 interface RuleRowProps {
   rule: RuleListing;
@@ -74,46 +66,5 @@ export function RuleRow({ rule, catalog, isOrdered, onEdit }: RuleRowProps): Rea
         </p>
       ))}
     </div>
-  );
-}
-
-function SmallDiagram({ rule, catalog }: Pick<RuleRowProps, "rule" | "catalog">): ReactNode {
-  const { condition, action, sentence } = rule;
-  const watch = watchWords(condition, catalog);
-  const extras = [
-    condition.withinMinutesOfReset && nearResetWords(condition.withinMinutesOfReset),
-    condition.second && `and ${arrowWords(condition.second)}`,
-  ].filter(Boolean);
-
-  return (
-    // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- it is drawn, not loaded
-    <div className="small-diagram" role="img" aria-label={sentence} title={sentence}>
-      <SmallBox words={watch} icon={<Monogram name={watch.title} />} />
-      <span className="small-arrow">
-        <span className="small-arrow-words">
-          <span>{arrowWords(condition)}</span>
-          {extras.map((words) => (
-            <span key={words} className="hint">
-              {words}
-            </span>
-          ))}
-        </span>
-      </span>
-      <SmallBox
-        words={thenWords(rule, catalog)}
-        icon={<IconTile icon={ACTION_ICONS[action.kind]} />}
-      />
-    </div>
-  );
-}
-
-function SmallBox({ words, icon }: { words: BoxWords; icon: ReactNode }): ReactNode {
-  return (
-    <span className="small-box">
-      {icon}
-      <span className="truncate hint">
-        <span className="small-box-title">{words.title}</span> {words.details.join(" · ")}
-      </span>
-    </span>
   );
 }

@@ -1,17 +1,14 @@
-import { ArrowLeft, Plus, Workflow } from "lucide-react";
+import { ArrowLeft, Plus } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useDeferredValue } from "react";
 import type { Rule } from "#shared/rules/rule.ts";
 import type { Draft } from "#shared/rules/templates.ts";
 import { closeOverlay, showOverlay } from "../app/navigation.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Section } from "../ui/card.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Boundary, Empty, Loaded, Loading } from "../ui/states.tsx";
+import { Boundary, Loaded, Loading } from "../ui/states.tsx";
 import { blankDraft } from "./editor/edits.ts";
-import { InForce } from "./in-force.tsx";
-import { RuleList } from "./rule-list.tsx";
-import { TemplateCards } from "./template-cards.tsx";
+import { RulesHome } from "./rules-home.tsx";
 
 const RuleEditor = lazy(() => import("./editor/rule-editor.tsx"));
 
@@ -51,24 +48,7 @@ export function RulesWindow(props: { edit: Edit | undefined; visit: number }): R
                   onLeave={showList}
                 />
               ) : (
-                <div className="rules-home">
-                  <TemplateCards catalog={providers} onChoose={showEditor} />
-                  {rules.length === 0 ? (
-                    <Empty icon={Workflow} title="No rules yet">
-                      A rule watches a gauge and acts by itself: it blocks a launch, or sends it to
-                      another account, model or provider.
-                    </Empty>
-                  ) : (
-                    <Section
-                      title="Your rules"
-                      level={3}
-                      detail={rules.length > 1 && "The first that applies to a launch wins."}
-                      tools={<InForce rules={rules} />}
-                    >
-                      <RuleList rules={rules} catalog={providers} onEdit={showEditor} />
-                    </Section>
-                  )}
-                </div>
+                <RulesHome rules={rules} providers={providers} onEdit={showEditor} />
               )
             }
           </Loaded>

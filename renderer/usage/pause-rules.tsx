@@ -1,4 +1,4 @@
-import { Pause, Play } from "lucide-react";
+import { Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import type { LaunchControls } from "#shared/operations/launches.ts";
 import { act } from "../data/act.ts";
@@ -6,20 +6,28 @@ import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Countdown } from "../ui/time.tsx";
 
+const pause = (minutes: number | null): void => void act("quota_rules_pause", { minutes });
+
 export function PauseRules({ controls: { pausedUntil } }: { controls: LaunchControls }): ReactNode {
+  if (pausedUntil) return <RulesPaused until={pausedUntil} />;
   return (
-    <>
-      {pausedUntil && (
-        <Callout tone="amber">
-          Rules are paused for <Countdown to={pausedUntil} />.
-        </Callout>
-      )}
-      <Button
-        icon={pausedUntil ? Play : Pause}
-        onPress={() => void act("quota_rules_pause", { minutes: pausedUntil ? null : 60 })}
-      >
-        {pausedUntil ? "Resume rules" : "Pause rules for an hour"}
-      </Button>
-    </>
+    <Button icon={Pause} onPress={() => pause(60)}>
+      Pause rules for an hour
+    </Button>
+  );
+}
+
+export function RulesPaused({ until }: { until: string }): ReactNode {
+  return (
+    <Callout
+      tone="amber"
+      action={
+        <Button size="small" onPress={() => pause(null)}>
+          Resume rules
+        </Button>
+      }
+    >
+      Paused for <Countdown to={until} />
+    </Callout>
   );
 }

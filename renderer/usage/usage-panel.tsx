@@ -1,7 +1,6 @@
 import "./usage-panel.css";
 import { Gauge, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { EntryIcon } from "../activity/entry-icon.tsx";
 import { closeOverlay, showOverlay, showPage } from "../app/navigation.ts";
 import { act } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -9,11 +8,11 @@ import { startSignIn } from "../settings/accounts/signing-in.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Boundary, Empty, Loaded } from "../ui/states.tsx";
-import { Ago } from "../ui/time.tsx";
 import { AccountCards } from "./account-cards.tsx";
 import { OverrideCard } from "./override-card.tsx";
 import { PauseRules } from "./pause-rules.tsx";
 import { QuotaManagementCard } from "./quota-management-card.tsx";
+import { RecentDecisions } from "./recent-decisions.tsx";
 
 /** Opens on the first account of `provider`. */
 export function UsagePanel({ provider }: { provider?: string | undefined }): ReactNode {
@@ -77,33 +76,5 @@ function NoAccounts(): ReactNode {
     >
       Sign in to an agent's CLI in your terminal, and its gauges show here by themselves.
     </Empty>
-  );
-}
-
-function RecentDecisions(): ReactNode {
-  const query = useQuery("activity_list", { kinds: ["launch", "firing", "move"], limit: 3 });
-  const entries = query.data?.entries;
-
-  return (
-    <div className="decisions">
-      <div className="row">
-        <h3 className="grow">Last decisions</h3>
-        <Button variant="ghost" size="small" onPress={() => showPage("activity")}>
-          See all
-        </Button>
-      </div>
-      {entries?.length === 0 && <p className="hint">No launch has passed through yet.</p>}
-      {entries?.map((entry) => (
-        <div key={entry.id} className="decision">
-          <EntryIcon entry={entry} />
-          <p className="grow clamp" title={entry.summary}>
-            {entry.summary}
-          </p>
-          <span className="hint">
-            <Ago at={entry.at} />
-          </span>
-        </div>
-      ))}
-    </div>
   );
 }

@@ -1,6 +1,6 @@
 import "./welcome.css";
 import { Check, FlaskConical } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import type { ProviderListing } from "#shared/operations/accounts.ts";
 import type { AccountUsage } from "#shared/operations/usage.ts";
 import { formatPercent } from "#shared/quota/words.ts";
@@ -18,10 +18,15 @@ import { Loaded } from "../ui/states.tsx";
 import { fullestOf } from "../usage/levels.ts";
 import { StatusBadge } from "../usage/status-badge.tsx";
 
+const finish = (): void => void act("desktop_preferences_set", { welcomed: true });
+
 export default function WelcomePage(): ReactNode {
   const accounts = useQuery("usage_overview", {}).data?.accounts;
   const rules = useQuery("quota_rules_list", {});
   const hasAccount = accounts?.some(({ status }) => status !== "signed-out") ?? false;
+  // Leaving by the sidebar counts too. With no account yet, the page is still needed next time.
+  const leave = useEffectEvent(() => hasAccount && finish());
+  useEffect(() => () => void leave(), []);
 
   return (
     <div className="welcome">
@@ -33,10 +38,7 @@ export default function WelcomePage(): ReactNode {
             <p className="soft">It watches your agents' quotas, and acts before one runs out.</p>
           </div>
           {hasAccount && (
-            <Button
-              variant="primary"
-              onPress={() => void act("desktop_preferences_set", { welcomed: true })}
-            >
+            <Button variant="primary" onPress={finish}>
               Get started
             </Button>
           )}

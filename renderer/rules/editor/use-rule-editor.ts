@@ -24,9 +24,10 @@ export interface RuleEditorState {
 export function useRuleEditor(
   start: Rule | Draft,
   providers: readonly ProviderListing[],
+  resumed: Draft = start,
 ): RuleEditorState {
   const [original] = useState(start);
-  const [draft, setDraft] = useState<Draft>(start);
+  const [draft, setDraft] = useState<Draft>(resumed);
   const put = useAction("quota_rules_put");
   // The name has no say in what a rule does, so typing it asks nothing.
   const preview = useQuery("quota_rule_preview", { rule: { ...draft, name: "" } }).data;

@@ -1,9 +1,7 @@
-import { Plus, Repeat, Workflow } from "lucide-react";
+import { Plus, Workflow } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AccountListing, ProviderListing } from "#shared/operations/accounts.ts";
-import type { RuleListing } from "#shared/operations/rules.ts";
 import { counted } from "#shared/quota/words.ts";
-import { anyGaugeReaches, BLANK_ACTIONS } from "#shared/rules/templates.ts";
 import { showOverlay } from "../../app/navigation.ts";
 import { act } from "../../data/act.ts";
 import { useQuery } from "../../data/use-query.ts";
@@ -11,11 +9,11 @@ import { InForce } from "../../rules/in-force.tsx";
 import { IconTile, Monogram } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { toast } from "../../ui/toast.tsx";
 import { Switch } from "../../ui/toggles.tsx";
 import { Setting, SettingGroup } from "../setting.tsx";
 import { AccountSetting } from "./account-setting.tsx";
 import { AddAccountDialog } from "./add-account-dialog.tsx";
+import { KeepWorking } from "./keep-working.tsx";
 
 export function AccountsSection(): ReactNode {
   const accounts = useQuery("accounts_list", {});
@@ -35,7 +33,7 @@ export function AccountsSection(): ReactNode {
             <Loaded query={accounts}>
               {(data) => <Accounts accounts={data.accounts} providers={providers} />}
             </Loaded>
-            {providers.filter(canKeepWorking).map((provider) => (
+            {providers.map((provider) => (
               <KeepWorking key={provider.id} provider={provider} rules={rules} />
             ))}
             <Setting
@@ -84,7 +82,7 @@ function Accounts(props: { accounts: AccountListing[]; providers: ProviderListin
       ))}
       <Setting
         title="Another account"
-        detail="Sign in through its CLI, or use a folder that you already have."
+        detail="Sign in through its CLI, or use a folder you have."
         keywords="add new login"
         lead={<IconTile icon={Plus} />}
       >
@@ -94,48 +92,5 @@ function Accounts(props: { accounts: AccountListing[]; providers: ProviderListin
       </Setting>
       {isAdding && <AddAccountDialog providers={providers} onClose={() => setAdding(false)} />}
     </>
-  );
-}
-
-function canKeepWorking({ enabled, canMoveRunning, accounts }: ProviderListing): boolean {
-  return enabled && canMoveRunning && accounts.length > 1;
-}
-
-/** Offers two ordinary rules, until the provider has them. */
-function KeepWorking(props: { provider: ProviderListing; rules: RuleListing[] }): ReactNode {
-  const { id, name, windows } = props.provider;
-  const moves = props.rules.filter(
-    ({ condition, action }) => condition.provider === id && action.kind === "switch-running",
-  );
-  const missing = (["session", "weekly"] as const).filter(
-    (window) =>
-      windows.includes(window) &&
-      !moves.some(({ condition }) => condition.window === window || condition.window === "any"),
-  );
-  if (missing.length === 0) return null;
-
-  async function add(): Promise<void> {
-    for (const window of missing) {
-      const rule = {
-        name: `Keep ${name} working (${window})`,
-        condition: { ...anyGaugeReaches(id, 99), window },
-        action: BLANK_ACTIONS["switch-running"],
-      };
-      if (!(await act("quota_rules_put", { rule }))) return;
-    }
-    toast(`Added ${counted(missing.length, "rule")}`);
-  }
-
-  return (
-    <Setting
-      title="Keep working when an account runs out"
-      detail={`At 99%, move running ${name} agents to another account. Your provider's terms apply.`}
-      keywords="switch"
-      lead={<IconTile icon={Repeat} />}
-    >
-      <Button size="small" aria-label={`Add rules for ${name}`} onPress={() => void add()}>
-        Add rules
-      </Button>
-    </Setting>
   );
 }

@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type App, expect, test } from "#e2e/support/app.ts";
+import { BLOCK, claudeRule, importRules } from "./stored-rules.ts";
+
+/** Keeps each menu that the tray is given, since a virtual display has no tray to look at. */
+async function watchTray({ electron }: App) {
+  const seen = await electron.evaluateHandle(({ Tray }) => {
+    const latest: { menu?: Electron.Menu | null } = {};
+    Tray.prototype.setContextMenu = (menu) => void (latest.menu = menu);
+    return latest;
+  });
+  const labels = () => seen.evaluate(({ menu }) => menu?.items.map(({ label }) => label) ?? []);
+
+  async function click(label: string): Promise<void> {
+    await expect.poll(labels).toContain(label);
+    await seen.evaluate(({ menu }, wanted) => {
+      menu!.items.find((item) => item.label === wanted)!.click();
+    }, label);
+  }
+  return { labels, click };
+}
+
+test("with the window closed, the tray shows the gauges and pauses the rules", async ({
+  box,
+  launch,
+}) => {
+  const claude = box.signIn("claude", { session: 42 });
+  await importRules(box, [claudeRule("Stop", 90, BLOCK)]);
+  const app = await launch();
+  const tray = await watchTray(app);
+  await expect(app.badge("Claude")).toContainText("42%");
+  const window = await app.electron.browserWindow(app.page);
+  await window.evaluate((it) => it.close());
+
+  claude.set({ session: 93 });
+  await box.json(["usage", "--refresh"]);
+  await expect.poll(tray.labels).toContain("Claude:  Session 93%  ·  Week 20%");
+
+  await tray.click("Pause rules for an hour");
+  await expect.poll(tray.labels).toContain("Resume rules");
+  expect(await box.json(["explain", "--", "claude"])).toMatchObject({ outcome: "unchanged" });
+
+  await tray.click("Claude:  Session 93%  ·  Week 20%");
+  await expect(app.dialog("Usage")).toContainText("93% used");
+  expect(await window.evaluate((it) => it.isVisible())).toBe(true);
+});
+
+test("started at login it reads gauges with no window, until it is started again", async ({
+  box,
+  launch,
+}) => {
+  test.skip(process.platform !== "linux", "Elsewhere the login item is not a file of the sandbox.");
+  const app = await launch();
+  await app.goTo("Settings", "Appearance");
+  const atLogin = app.page.getByRole("switch", { name: "Start at login" });
+  await atLogin.click();
+  await expect(atLogin).toBeChecked();
+  await app.close();
+
+  const claude = box.signIn("claude");
+  const entry = readFileSync(join(box.home, ".config/autostart/spillway.desktop"), "utf8");
+  const command = [...entry.matchAll(/"(.+?)"/g)].map(([, word]) => word!);
+  const hidden = box.start([...command, "--no-sandbox", "--remote-debugging-port=0"]);
+  const [, host] = /ws:\/\/(\S+?)\//.exec(await hidden.waitFor(/ws:\S+\s/))!;
+  const windows = async () => (await fetch(`http://${host}/json`)).json();
+
+  await expect.poll(() => claude.usageRequests()).toHaveLength(1);
+  expect(await windows()).toEqual([]);
+
+  await box.run([...command.slice(0, -1), "--no-sandbox"]);
+  await expect.poll(windows).toMatchObject([{ title: "Spillway" }]);
+});
