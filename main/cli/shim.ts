@@ -1,16 +1,18 @@
-import { writeFileSync } from "node:fs";
 // What a shim runs: `shim.cjs COMMAND SHIM PID TERMINALS ARGS…`. It prints the sh that starts the
 // agent. Start-up is nearly all that a launch costs, so this loads no parser and no schema.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { originOf, passGate, type Start } from "#main/launch/from-terminal.ts";
 import type { Invocation } from "#main/providers/launch-syntax.ts";
 import { providerOf } from "#main/providers/providers.ts";
+import { dataFolder } from "#main/store/data-folder.ts";
 import { EXIT } from "#main/system/exit-codes.ts";
 import { AS_NODE } from "#main/system/processes.ts";
 import { quote } from "#main/system/shell-words.ts";
 import { messageOf } from "#shared/operations/errors.ts";
 import { installation } from "./installation.ts";
 import { exitCodeOf, say } from "./say.ts";
+import type { Supervision } from "./supervise.ts";
 
 async function plan([
   command = "",
@@ -30,6 +32,7 @@ async function plan([
     pin: null,
     noRules: false,
     wait: false,
+    movable: false,
     pid: Number(pid),
     shim,
     say,
@@ -38,7 +41,7 @@ async function plan([
 }
 
 /** Only what differs is set, so that all else reaches the agent exactly as the shell has it. */
-function scriptOf({ program, passage }: Start, typed: Invocation): string {
+function scriptOf({ program, passage, movable }: Start, typed: Invocation): string {
   const { args, env, cwd, terminal } = passage.invocation;
   const changed = Object.keys({ ...typed.env, ...env }).filter(
     (name) => env[name] !== typed.env[name],
@@ -49,8 +52,9 @@ function scriptOf({ program, passage }: Start, typed: Invocation): string {
     ...(AS_NODE.ELECTRON_RUN_AS_NODE ? ["/usr/bin/env", "ELECTRON_RUN_AS_NODE=1"] : []),
     process.execPath,
     join(installation.cliFolder, "supervise.cjs"),
+    JSON.stringify({ movable, dataFolder: dataFolder(installation.env) } satisfies Supervision),
   ];
-  const needsSupervisor = passage.closeSilentStdin && !terminal.stdin;
+  const needsSupervisor = movable !== null || (passage.closeSilentStdin && !terminal.stdin);
   return [
     ...changed.map((name) =>
       env[name] === undefined ? `unset ${name}` : `export ${name}=${quote(env[name])}`,

@@ -1,13 +1,19 @@
-// What a shim runs when it cannot simply become the agent: `supervise.cjs PROGRAM ARGS…`.
-import { endAs, runAgent } from "#main/launch/supervisor.ts";
+// What a shim runs when it cannot simply become the agent: `supervise.cjs JSON PROGRAM ARGS…`.
+import { supervise } from "#main/launch/supervisor.ts";
+import type { MovableLaunch } from "#main/moves/movable.ts";
 import { installation } from "./installation.ts";
 
-const [program = "", ...args] = process.argv.slice(2);
+export interface Supervision {
+  movable: MovableLaunch | null;
+  /** The shim may know of a moved data folder that the agent's environment does not. */
+  dataFolder: string;
+}
 
-void runAgent({
-  program,
-  args,
-  env: installation.env,
-  cwd: process.cwd(),
-  closeSilentStdin: true,
-}).then(endAs);
+const [json = "", program = "", ...args] = process.argv.slice(2);
+const { movable, dataFolder } = JSON.parse(json) as Supervision;
+const { env } = installation;
+
+void supervise({ program, args, env, cwd: process.cwd(), closeSilentStdin: true }, movable, {
+  ...installation,
+  env: { ...env, SPILLWAY_HOME: dataFolder },
+});

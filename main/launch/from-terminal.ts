@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { notInstalledMessage, programsOf } from "#main/accounts/accounts.ts";
+import { asMovable, type MovableLaunch } from "#main/moves/movable.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { openStore, type Installation, type Store } from "#main/store/store.ts";
 import { type Env, isOn } from "#main/system/environment.ts";
@@ -24,12 +25,16 @@ export interface TerminalLaunch extends LaunchRequest {
   shim: string | null;
   /** Wait for a block to lift. */
   wait: boolean;
+  /** Host it for a move even while no rule asks for one. */
+  movable: boolean;
   say: (line: string, tone?: "red") => void;
 }
 
 export interface Start {
   program: string;
   passage: Passage;
+  /** Set when it must run where it can be moved. */
+  movable: MovableLaunch | null;
 }
 
 export function originOf(env: Env): Origin {
@@ -54,8 +59,11 @@ export async function passGate(
     if (isSkipped || isHandedBack(arrivalOf(unchanged, launch, store)))
       return startOf(unchanged, launch, store);
 
-    const { passage } = await admit(store, launch);
-    return passage ? startOf(passage, launch, store) : { exit: EXIT.heldBack };
+    const ruling = await admit(store, launch);
+    if (!ruling.passage) return { exit: EXIT.heldBack };
+
+    const hosted = await asMovable(store, ruling, { origin, evenWithoutRule: launch.movable });
+    return startOf(hosted?.passage ?? ruling.passage, launch, store, hosted?.movable);
   } catch (error) {
     if (error instanceof OperationError && error.code !== "unavailable") throw error;
 
@@ -102,6 +110,7 @@ function startOf(
   passage: Passage,
   launch: TerminalLaunch,
   store: Store | null,
+  movable: MovableLaunch | null = null,
 ): Start | { exit: number } {
   const handoff = handOff(arrivalOf(passage, launch, store));
   if (!handoff) {
@@ -120,7 +129,7 @@ function startOf(
     { ...invocation.env, ...origin, [HANDOFF_VARIABLE]: note },
     program,
   );
-  return { program, passage: { ...passage, invocation: { ...invocation, env } } };
+  return { program, movable, passage: { ...passage, invocation: { ...invocation, env } } };
 }
 
 function arrivalOf(

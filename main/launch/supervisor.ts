@@ -1,9 +1,12 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { fstatSync, readFileSync } from "node:fs";
+import { fstatSync } from "node:fs";
 import { constants } from "node:os";
 import spawn from "cross-spawn";
+import type { MovableLaunch } from "#main/moves/movable.ts";
+import type { Installation } from "#main/store/store.ts";
 import type { Env } from "#main/system/environment.ts";
+import { statusOf } from "#main/system/process-tree.ts";
 import { SECOND } from "#shared/time.ts";
 
 export interface AgentCommand {
@@ -23,6 +26,18 @@ export interface Ending {
 
 /** As long as Claude waits for a first byte before it goes on without stdin. */
 const SILENT_STDIN_WAIT = 3 * SECOND;
+
+/** Stays between an agent and its caller until it ends, then ends the same way. */
+export async function supervise(
+  command: AgentCommand,
+  movable: MovableLaunch | null,
+  installation: Installation,
+): Promise<never> {
+  if (!movable) return endAs(await runAgent(command));
+
+  const { runMovable } = await import("#main/moves/mover.ts");
+  return endAs(await runMovable(installation, movable, command));
+}
 
 /** Runs an agent on this process's own streams, as if we were not between it and its caller. */
 export async function runAgent(command: AgentCommand): Promise<Ending> {
@@ -96,22 +111,6 @@ function relaySignals(child: ChildProcess): () => void {
   for (const [signal, listener] of Object.entries(listeners)) process.on(signal, listener);
   return () =>
     Object.entries(listeners).forEach(([signal, listener]) => process.off(signal, listener));
-}
-
-function statusOf(pid: number): { isStopped: boolean; isInForeground: boolean } {
-  if (process.platform !== "linux") {
-    const state = spawnSync("/bin/ps", ["-o", "stat=", "-p", String(pid)], {
-      encoding: "utf8",
-    }).stdout;
-    return { isStopped: state.includes("T"), isInForeground: state.includes("+") };
-  }
-  try {
-    const [state, , group, , , foregroundGroup] =
-      readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
-    return { isStopped: state === "T", isInForeground: group === foregroundGroup };
-  } catch {
-    return { isStopped: false, isInForeground: false };
-  }
 }
 
 function noop(): void {}

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { originOf, passGate } from "#main/launch/from-terminal.ts";
-import { endAs, runAgent } from "#main/launch/supervisor.ts";
+import { supervise } from "#main/launch/supervisor.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { quote } from "#main/system/shell-words.ts";
 import { type Origin, ORIGINS } from "#shared/rules/vocabulary.ts";
@@ -17,6 +17,7 @@ interface LaunchOptions extends JsonOption {
   origin?: Origin;
   account?: string;
   wait?: boolean;
+  movable?: boolean;
   rules: boolean;
 }
 
@@ -39,6 +40,7 @@ export function addLaunching(program: Command): void {
 
   launchCommand("run")
     .description("start an agent through the rules")
+    .option("--movable", "let a move rule that is made later move this agent too")
     .addHelpText(
       "after",
       examples(
@@ -76,6 +78,7 @@ async function run([command = "", ...args]: string[], options: LaunchOptions): P
     pin: options.account ?? null,
     noRules: !options.rules,
     wait: options.wait ?? false,
+    movable: options.movable ?? false,
     pid: process.pid,
     shim: null,
     say,
@@ -83,7 +86,8 @@ async function run([command = "", ...args]: string[], options: LaunchOptions): P
   if ("exit" in start) process.exit(start.exit);
 
   const { invocation, closeSilentStdin } = start.passage;
-  endAs(await runAgent({ ...invocation, program: start.program, closeSilentStdin }));
+  const agent = { ...invocation, program: start.program, closeSilentStdin };
+  await supervise(agent, start.movable, installation);
 }
 
 async function explain(command: string[], options: LaunchOptions): Promise<void> {

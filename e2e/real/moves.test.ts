@@ -1,0 +1,247 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { addAccount, rule, useRules, useShims } from "#e2e/support/rules.ts";
+import { describe, expect, realTest as test } from "#e2e/support/test.ts";
+
+const CLIS = {
+  claude: {
+    flags: ["--model", "sonnet", "--effort", "low", "--permission-mode", "acceptEdits"],
+    settings: { model: "claude-sonnet-5-6", effort: "low" },
+    shows: "accept edits on",
+    ready: /❯[^]*(shift\+tab|shortcuts)/,
+    conversations: "projects",
+  },
+  codex: {
+    flags: ["-m", "gpt-6-luna", "-c", "model_reasoning_effort=low", "-s", "read-only"],
+    settings: { model: "gpt-6-luna", effort: "low" },
+    shows: /luna low/i,
+    ready: /Ask Codex[^]*~\/project/,
+    conversations: "sessions",
+  },
+};
+
+async function twoAccounts(box, provider, { first = {}, second = {} } = {}) {
+  const own = box.signIn(provider, first);
+  const spare = await addAccount(box, provider, { name: "spare", ...second });
+  await useRules(box, rule("keep-working", { kind: "switch-running" }, { provider, percent: 99 }));
+  await useShims(box);
+  return { own, spare };
+}
+
+async function open(box, provider, argv = [provider]) {
+  const terminal = box.terminal(argv);
+  await terminal.waitFor(CLIS[provider].ready, 60_000);
+  return terminal;
+}
+
+/** The CLIs take a quick Enter for part of a paste. */
+async function send(terminal, text) {
+  terminal.type(text);
+  await terminal.waitFor(text);
+  await sleep(600);
+  terminal.type("\r");
+}
+
+/** The CLIs also ask for titles and suggestions, with no tools. */
+const turnsOf = (account) => account.turns().filter(({ body }) => body.tools?.length > 0);
+const textOf = (turn) => JSON.stringify(turn.body);
+const movesIn = async (box) =>
+  (await box.json(["activity"])).entries.filter(({ kind }) => kind === "move");
+
+/** Long enough for several looks at an agent that should not move. */
+const A_WHILE = 4000;
+
+/** Claude serves its own usage cache for a minute. */
+async function readAgain(box, account) {
+  const file = join(box.home, ".claude.json");
+  if (account.provider === "claude") {
+    const { cachedUsageUtilization: _, ...state } = JSON.parse(readFileSync(file, "utf8"));
+    writeFileSync(file, JSON.stringify(state));
+  }
+  await box.json(["usage", "--refresh"]);
+}
+
+describe.for(Object.keys(CLIS))("%s", (provider) => {
+  const cli = CLIS[provider];
+
+  test("goes on from its limit on the spare account, as it was", async ({ box }) => {
+    const { own, spare } = await twoAccounts(box, provider);
+    const terminal = await open(box, provider, [provider, ...cli.flags]);
+    await send(terminal, "remember-the-heron");
+    await terminal.waitFor(`Reply from ${own.id}`);
+
+    own.set({ turn: "limit" });
+    await send(terminal, "second-task");
+    await terminal.waitFor(`Reply from ${spare.id}`);
+    await terminal.waitFor("Moved this agent to");
+    await terminal.waitFor(cli.shows);
+
+    const [first] = turnsOf(spare);
+    expect(first).toMatchObject({ ...cli.settings, prompt: expect.stringContaining("Continue") });
+    expect(textOf(first)).toMatch(/remember-the-heron[^]*Reply from[^]*second-task/);
+    if (provider === "codex") expect(textOf(first)).toContain("`sandbox_mode` is `read-only`");
+
+    const spent = own.turns().length;
+    await send(terminal, "third-task");
+    await expect.poll(() => turnsOf(spare).at(-1).prompt).toContain("third-task");
+    expect(own.turns()).toHaveLength(spent);
+    expect(readdirSync(join(own.dir, cli.conversations), { recursive: true }).join()).toContain(
+      ".jsonl",
+    );
+    expect(await movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
+  });
+
+  test("moves only between turns, and not while a message is half typed", async ({ box }) => {
+    const { own, spare } = await twoAccounts(box, provider);
+    const terminal = await open(box, provider, [...box.cli, "run", "--", provider]);
+    own.set({ turn: "slow", slowMs: 120_000, session: 99 });
+    await send(terminal, "long-task");
+    await expect.poll(() => turnsOf(own)).toHaveLength(1);
+    await readAgain(box, own);
+    await sleep(A_WHILE);
+    terminal.type("half-typed");
+    await terminal.waitFor("half-typed");
+
+    own.set({ turn: "ok" });
+    own.release();
+    await terminal.waitFor(`Reply from ${own.id}`);
+    await sleep(A_WHILE);
+    expect(terminal.screen()).toContain("half-typed");
+    expect(await movesIn(box)).toEqual([]);
+
+    terminal.type("\r");
+    await terminal.waitFor("Moved this agent to");
+    expect(turnsOf(spare)).toEqual([]);
+    await send(terminal, "next-task");
+    await terminal.waitFor(`Reply from ${spare.id}`);
+    expect(textOf(turnsOf(spare)[0])).toMatch(/long-task[^]*half-typed[^]*next-task/);
+  });
+
+  test("two agents in one folder each keep their own conversation", async ({ box }) => {
+    const { own, spare } = await twoAccounts(box, provider);
+    const terminals = { heron: await open(box, provider), otter: await open(box, provider) };
+    own.set({ turn: "limit" });
+    for (const [name, terminal] of Object.entries(terminals)) await send(terminal, `${name}-task`);
+    for (const terminal of Object.values(terminals))
+      await terminal.waitFor(`Reply from ${spare.id}`);
+
+    const tasks = turnsOf(spare).map((turn) => [
+      ...new Set(textOf(turn).match(/(heron|otter)-task/g)),
+    ]);
+    expect(new Set(tasks.map(String))).toEqual(new Set(["heron-task", "otter-task"]));
+    expect(terminals.heron.screen()).toContain("heron-task");
+    expect(terminals.otter.screen()).toContain("otter-task");
+  });
+
+  test("stays when the spare has no real room, and is told when work can resume", async ({
+    box,
+  }) => {
+    const { own, spare } = await twoAccounts(box, provider, {
+      second: { session: 97, sessionResetsAt: Date.now() + 3_000_000 },
+    });
+    const terminal = await open(box, provider);
+    own.set({ turn: "limit" });
+    await send(terminal, "a-task");
+
+    await terminal.waitFor(/no real room[^]*Work\s+can\s+resume\s+in\s+(4\d|50)\s+min/);
+    expect(spare.turns()).toEqual([]);
+    expect(await movesIn(box)).toMatchObject([{ outcome: "blocked" }]);
+  });
+
+  test("goes back with its conversation when the spare refuses it", async ({ box }) => {
+    const { own, spare } = await twoAccounts(box, provider, { second: { turn: "401" } });
+    const terminal = await open(box, provider);
+    await send(terminal, "remember-the-heron");
+    await terminal.waitFor(`Reply from ${own.id}`);
+    own.set({ turn: "limit" });
+    await send(terminal, "second-task");
+
+    await expect
+      .poll(() => movesIn(box), { interval: 1000 })
+      .toMatchObject([{ outcome: "failed", accountId: own.id }]);
+    await terminal.waitFor("could not resume on");
+    expect(spare.turns()).not.toEqual([]);
+
+    own.set({ turn: "ok" });
+    await send(terminal, "third-task");
+    await expect
+      .poll(() => textOf(turnsOf(own).at(-1)))
+      .toMatch(/heron[^]*second-task[^]*third-task/);
+  });
+
+  test("Ctrl-Z and fg work while it is watched", async ({ box }) => {
+    const { own } = await twoAccounts(box, provider);
+    const terminal = box.terminal(["bash", "--norc", "-i"]);
+    terminal.type(`${provider}\r`);
+    await terminal.waitFor(cli.ready, 60_000);
+    terminal.type("\x1A");
+    await terminal.waitFor("Stopped");
+    terminal.type("fg\r");
+    await terminal.waitFor(cli.ready);
+    await send(terminal, "after-fg");
+    await terminal.waitFor(`Reply from ${own.id}`);
+  });
+});
+
+test("a question of trust goes to the user, and a No brings the agent back", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "claude");
+  const file = join(spare.dir, ".claude.json");
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), projects: {} }));
+  const terminal = await open(box, "claude");
+  own.set({ turn: "limit" });
+  await send(terminal, "remember-the-heron");
+
+  await terminal.waitFor("Trust this folder?");
+  await sleep(A_WHILE);
+  expect([spare.turns(), await movesIn(box)]).toEqual([[], []]);
+
+  terminal.type("\r");
+  await terminal.waitFor("could not resume on");
+  await terminal.waitFor(/remember-the-heron[^]*shift\+tab/);
+  expect(readFileSync(file, "utf8")).not.toMatch(/"hasTrustDialogAccepted": ?true/);
+});
+
+test("a mode that the user narrowed stays narrowed, and a late starter moves too", async ({
+  box,
+}) => {
+  const { own, spare } = await twoAccounts(box, "claude");
+  mkdirSync(join(box.project, "more"));
+  const terminal = await open(box, "claude", [
+    "claude",
+    "--permission-mode",
+    "acceptEdits",
+    "--add-dir",
+    "more",
+  ]);
+  terminal.type("\x1B[Z");
+  await terminal.waitFor("plan mode on");
+  own.set({ turn: "limit", session: 100 });
+  await send(terminal, "a-task");
+  await terminal.waitFor(`Reply from ${spare.id}`);
+  await terminal.waitFor("plan mode on");
+
+  await readAgain(box, own);
+  const late = box.terminal(["claude"]);
+  await late.waitFor("Moved this agent to", 60_000);
+  await send(late, "late-task");
+  await late.waitFor(`Reply from ${spare.id}`);
+});
+
+test("a pinned agent stays", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "claude", {
+    first: { session: 100, turn: "limit" },
+  });
+  const terminal = await open(box, "claude", [
+    ...box.cli,
+    "run",
+    "--account",
+    own.id,
+    "--",
+    "claude",
+  ]);
+  await send(terminal, "a-task");
+  await terminal.waitFor("hit your");
+  await sleep(A_WHILE);
+  expect([spare.turns(), await movesIn(box)]).toEqual([[], []]);
+});

@@ -1,0 +1,113 @@
+import { constants } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type IPty, spawn } from "@lydell/node-pty";
+import type { AgentCommand, Ending } from "#main/launch/supervisor.ts";
+import { descendantsOf, statusOf } from "#main/system/process-tree.ts";
+import { SECOND } from "#shared/time.ts";
+import { Screen } from "./screen.ts";
+
+/**
+ * The system ignores Ctrl-Z for a program with no shell above it in its terminal. This is that
+ * shell: it stops when the agent does, which tells us, and brings it back when we continue.
+ */
+const JOB_CONTROL = `set -m
+"$@"
+while code=$?; [ $code -gt 128 ] && kill -0 %1 2>/dev/null; do kill -STOP $$; fg >/dev/null; done
+exit $code`;
+
+/** Another tool's wrapper, the CLI's launcher, the CLI. */
+const MAX_WRAPPERS = 4;
+const TIME_TO_EXIT = 3 * SECOND;
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+/** An agent in a terminal of our own, so that it can be replaced and the user's stays open. */
+export class HostedAgent {
+  readonly screen: Screen;
+  readonly ended: Promise<Ending>;
+  ending: Ending | null = null;
+  readonly #pty: IPty;
+  readonly #atEnd = new AbortController();
+  #show: ((output: string) => void) | null;
+
+  constructor(
+    { program, args, env, cwd }: AgentCommand,
+    { columns, rows }: TerminalSize,
+    show: (output: string) => void,
+  ) {
+    this.#show = show;
+    this.screen = new Screen(columns, rows);
+    this.#pty = spawn("/bin/sh", ["-c", JOB_CONTROL, "sh", program, ...args], {
+      cols: columns,
+      rows,
+      env,
+      cwd,
+    });
+    this.#pty.onData((output) => {
+      this.#show?.(output);
+      // The agent waits for our copy of its screen, so a flood cannot pile up here.
+      this.#pty.pause();
+      this.screen.write(output, () => this.#pty.resume());
+    });
+    this.ended = new Promise((resolve) => {
+      this.#pty.onExit(({ exitCode, signal }) => {
+        this.ending = endingOf(exitCode, signal);
+        this.#atEnd.abort();
+        resolve(this.ending);
+      });
+    });
+  }
+
+  get isSuspended(): boolean {
+    return !this.ending && statusOf(this.#pty.pid).isStopped;
+  }
+
+  /** Waits this long, or until it ends. */
+  async runsFor(ms: number): Promise<boolean> {
+    return sleep(ms, true, { signal: this.#atEnd.signal }).catch(() => false);
+  }
+
+  processes(): number[] {
+    return this.ending ? [] : descendantsOf(this.#pty.pid, MAX_WRAPPERS);
+  }
+
+  write(input: string): void {
+    if (!this.ending) this.#pty.write(input);
+  }
+
+  resize({ columns, rows }: TerminalSize): void {
+    if (this.ending) return;
+    this.#pty.resize(columns, rows);
+    this.screen.resize(columns, rows);
+  }
+
+  continue(): void {
+    this.#pty.kill("SIGCONT");
+  }
+
+  signal(signal: NodeJS.Signals, reach: "agent" | "group" = "agent"): void {
+    if (this.ending) return;
+    const [agent = this.#pty.pid] = descendantsOf(this.#pty.pid, 1);
+    try {
+      process.kill(reach === "group" ? -agent : agent, signal);
+    } catch {
+      // It has just ended by itself.
+    }
+  }
+
+  /** Ends it, so that it spends nothing more. Its farewell names the old account, and is not shown. */
+  async stop(): Promise<void> {
+    this.#show = null;
+    this.signal("SIGTERM", "group");
+    if (await this.runsFor(TIME_TO_EXIT)) this.signal("SIGKILL", "group");
+    await this.ended;
+  }
+}
+
+function endingOf(code: number, signalNumber: number | undefined): Ending {
+  const [signal] = Object.entries(constants.signals).find(([, n]) => n === signalNumber) ?? [];
+  return signal ? { code: null, signal: signal as NodeJS.Signals } : { code, signal: null };
+}

@@ -1,0 +1,58 @@
+import type { Provider } from "#main/providers/provider.ts";
+import { loadFacts } from "#main/rules/facts.ts";
+import { untilScanned } from "#main/scanner/leases.ts";
+import { paceOf } from "#main/scanner/poll.ts";
+import { scanElsewhere } from "#main/scanner/scan-elsewhere.ts";
+import { intervalAt } from "#main/scanner/schedule.ts";
+import type { Store } from "#main/store/store.ts";
+import type { Facts } from "#shared/rules/decision.ts";
+import {
+  decideMove,
+  type MoveDecision,
+  moveRulesFor,
+  type MovingAgent,
+} from "#shared/rules/move.ts";
+import { SECOND } from "#shared/time.ts";
+
+const MAX_WAIT_FOR_TARGETS = 4 * SECOND;
+
+/** Decides on a move. It keeps the readings fresh too, since the app may be closed. */
+export async function judgeMove(
+  store: Store,
+  provider: Provider,
+  agent: MovingAgent,
+): Promise<{ decision: MoveDecision; facts: Facts }> {
+  const before = loadFacts(store, [provider]);
+  const own = before.accounts.find(({ id }) => id === agent.accountId);
+  if (!own || moveRulesFor(provider.id, before.rules).length === 0) {
+    return { decision: { kind: "stay" }, facts: before };
+  }
+
+  const { polling } = provider;
+  const record = store.scans.get(own.id);
+  const pace = paceOf(own, before, { inUse: true, alertAt: [] });
+  // New launches should learn of a limit too, so it is worth one reading out of turn.
+  const isLimitNews = agent.limit !== null && (record.attempts.at(-1) ?? 0) < agent.limit.at;
+  await scanElsewhere(
+    store,
+    [own],
+    isLimitNews ? 0 : intervalAt(pace, record, polling, before.now),
+  );
+
+  const decision = decideMove(agent, before);
+  if (decision.kind === "stay") return { decision, facts: before };
+
+  const targets = before.accounts.filter((account) => account !== own);
+  await scanElsewhere(
+    store,
+    targets,
+    decision.kind === "move" ? polling.urgentEvery : polling.idleEvery,
+  );
+  const deadline = Date.now() + MAX_WAIT_FOR_TARGETS;
+  await Promise.all(
+    targets.map((account) => untilScanned(store, account, () => Date.now() < deadline)),
+  );
+
+  const facts = loadFacts(store, [provider]);
+  return { decision: decideMove(agent, facts), facts };
+}

@@ -1,0 +1,26 @@
+// oxlint-disable no-control-regex -- terminal input is made of control characters
+
+/** Arrow keys, mouse and focus events, and the terminal's answers to a program's questions. */
+const SEQUENCE = /\x1B(?:\[[0-?]*[ -/]*[@-~]|[\]P_][^\x07\x1B]*(?:\x07|\x1B\\)|O.)/g;
+const ANSWER = /^\x1B(?:[\]P_]|\[[\d;?>]*(?:[Rcnt]|\$y)$|\[\?\d*u$)/;
+
+/** The letters in some terminal input, after `before`. Backspace takes one back. */
+export function typedText(input: string, before = ""): string {
+  const letters = Array.from(before);
+  for (const key of input.replaceAll(SEQUENCE, "")) {
+    if (key === "\x7F") letters.pop();
+    else if (key === "\r" || key === "\n") letters.push("\n");
+    else if (key >= " ") letters.push(key);
+  }
+  return letters.join("");
+}
+
+/** The part of some input that the terminal sent in reply, and a starting program waits for. */
+export function terminalAnswers(input: string): string {
+  return (input.match(SEQUENCE) ?? []).filter((sequence) => ANSWER.test(sequence)).join("");
+}
+
+/** As a paste, so that a line break in it sends nothing. */
+export function asPaste(text: string): string {
+  return `\x1B[200~${text}\x1B[201~`;
+}

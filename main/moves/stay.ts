@@ -1,0 +1,77 @@
+import { directoryNamedBy, directoryOf, environmentFor } from "#main/accounts/accounts.ts";
+import { HANDOFF_VARIABLE, handOff } from "#main/launch/handoff.ts";
+import type {
+  AgentState,
+  Conversations,
+  ConversationWatcher,
+} from "#main/providers/conversations.ts";
+import { CannotFollow, type Invocation } from "#main/providers/launch-syntax.ts";
+import type { Provider } from "#main/providers/provider.ts";
+import { without } from "#main/system/environment.ts";
+import type { Account, AccountId } from "#shared/quota/account.ts";
+import type { HostedAgent } from "./hosted-agent.ts";
+import type { UserTerminal } from "./user-terminal.ts";
+
+/** What is the same on every account. */
+export interface Stage {
+  provider: Provider;
+  conversations: Conversations;
+  program: string;
+  terminal: UserTerminal;
+}
+
+/** One agent's time on one account. */
+export class Stay {
+  readonly accountId: AccountId;
+  readonly agent: HostedAgent;
+  readonly #stage: Stage;
+  readonly #invocation: Invocation;
+  readonly #watcher: ConversationWatcher;
+
+  constructor(stage: Stage, accountId: AccountId, invocation: Invocation) {
+    this.accountId = accountId;
+    this.#stage = stage;
+    this.#invocation = invocation;
+    this.#watcher = stage.conversations.watch({
+      invocation,
+      directory: directoryNamedBy(stage.provider, invocation.env),
+      startedAt: Date.now(),
+      processes: () => this.agent.processes(),
+    });
+    this.agent = stage.terminal.start({ ...invocation, program: stage.program });
+  }
+
+  look(): AgentState | null {
+    return this.#watcher.look();
+  }
+
+  cannotFollowTo(account: Account): string | null {
+    try {
+      this.#watcher.resume(directoryOf(account, this.#invocation.env), null);
+      return null;
+    } catch (error) {
+      if (error instanceof CannotFollow) return error.message;
+      throw error;
+    }
+  }
+
+  /** Once this agent has ended: starts the next one, with a copy of the conversation. */
+  resumeOn(account: Account, prompt: string | null): Stay {
+    const { provider, program } = this.#stage;
+    const directory = directoryOf(account, this.#invocation.env);
+    const { prepare, ...rewrite } = this.#watcher.resume(directory, prompt);
+    prepare?.();
+
+    const { args, cwd, terminal, env: inherited } = { ...this.#invocation, ...rewrite };
+    const env = environmentFor(account, without(inherited, [HANDOFF_VARIABLE]));
+    // The program may be another tool's shim, which hands the launch back to ours.
+    const arrival = { command: provider.command, args, env, programs: [program] };
+    const note = handOff({ ...arrival, pid: process.pid, now: Date.now() })?.note;
+    return new Stay(this.#stage, account.id, {
+      args,
+      cwd,
+      terminal,
+      env: { ...env, [HANDOFF_VARIABLE]: note },
+    });
+  }
+}

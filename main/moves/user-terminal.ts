@@ -1,0 +1,125 @@
+import { spawnSync } from "node:child_process";
+import type { AgentCommand } from "#main/launch/supervisor.ts";
+import { SECOND } from "#shared/time.ts";
+import { HostedAgent, type TerminalSize } from "./hosted-agent.ts";
+import { asPaste, terminalAnswers, typedText } from "./keys.ts";
+
+const FORWARDED = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
+
+/** Someone who typed this recently is still at it. */
+const PAUSE_IN_TYPING = 1.5 * SECOND;
+
+/** An agent that is ended leaves on its key, mouse, focus and paste reports, and hides the cursor. */
+const PLAIN_MODES =
+  "\x1B[=0u\x1B[>4m\x1B[?1000;1002;1003;1004;1006;2004;2026;2031l\x1B[?25h\x1B[0m";
+const LEAVE_FULL_SCREEN = `${PLAIN_MODES}\x1B[?1049l`;
+const WHOLE_SCREEN_SCROLLS = "\x1B7\x1B[r\x1B8";
+
+/** The terminal that we were started in. It shows one hosted agent after another. */
+export class UserTerminal {
+  /** We were told to end, so an agent that ends must not be replaced. */
+  isEnding = false;
+  #agent: HostedAgent | null = null;
+  #typedAt = 0;
+  #isHolding = false;
+  #held = "";
+
+  constructor() {
+    this.#takeKeys();
+    process.stdin.setEncoding("utf8").on("data", (input: string) => this.#onInput(input));
+    // A closed terminal also sends SIGHUP, which reaches the agent.
+    for (const stream of [process.stdin, process.stdout]) stream.on("error", () => {});
+    process.stdout.on("resize", () => this.#agent?.resize(sizeOfTerminal()));
+    process.on("SIGCHLD", () => this.#suspendAlong());
+    for (const signal of FORWARDED) {
+      process.on(signal, () => {
+        this.isEnding ||= signal === "SIGTERM" || signal === "SIGHUP";
+        this.#agent?.signal(signal);
+      });
+    }
+  }
+
+  start(command: AgentCommand): HostedAgent {
+    this.#agent = new HostedAgent(command, sizeOfTerminal(), show);
+    return this.#agent;
+  }
+
+  /** Ends the agent. What the user types from now on is kept for the next one. */
+  async clear(): Promise<void> {
+    const isFullScreen = this.#agent?.screen.isFullScreen;
+    this.#isHolding = true;
+    await this.#agent?.stop();
+    show(`${isFullScreen ? LEAVE_FULL_SCREEN : "\r\n\x1B[J"}${PLAIN_MODES}${WHOLE_SCREEN_SCROLLS}`);
+  }
+
+  /** The new agent has drawn something, so keys are now answers to what the user can see. */
+  releaseKeys(): void {
+    this.#isHolding = false;
+  }
+
+  /** Call it once the agent shows its input box: blind keys must not answer a question. */
+  handOverHeldText(): void {
+    this.releaseKeys();
+    const text = this.#held.trimEnd();
+    this.#held = "";
+    if (text) this.#type(asPaste(text));
+  }
+
+  /** Whether ending the agent now could lose something that the user has typed. */
+  mayHoldDraft(promptedAt: number): boolean {
+    if (Date.now() - this.#typedAt < PAUSE_IN_TYPING) return true;
+    const box = this.#agent?.screen.inputBox;
+    return box === "unclear" ? this.#typedAt > promptedAt : box === "text";
+  }
+
+  /** A line between two agents. */
+  say(line: string): void {
+    show(`${line}\r\n`);
+  }
+
+  /** A line over the top of a running agent's screen, which draws over it when it needs to. */
+  announce(line: string): void {
+    show(`\x1B7\x1B[H\x1B[0;7m ${line} \x1B[0m\x1B[K\x1B8`);
+  }
+
+  close(): void {
+    if (this.#held.trim()) this.say(`Typed during the move: ${this.#held.replaceAll("\n", " ")}`);
+    for (const signal of FORWARDED) process.removeAllListeners(signal);
+    process.stdin.setRawMode(false);
+  }
+
+  #onInput(input: string): void {
+    if (!this.#isHolding) return this.#type(input);
+    this.#held = typedText(input, this.#held);
+    this.#agent?.write(terminalAnswers(input));
+  }
+
+  #type(input: string): void {
+    if (typedText(input).trim()) this.#typedAt = Date.now();
+    this.#agent?.write(input);
+  }
+
+  #takeKeys(): void {
+    process.stdin.setRawMode(true);
+    // Node's raw mode still rewrites line feeds, and the agent's own terminal has done that.
+    spawnSync("/bin/stty", ["-opost"], { stdio: ["inherit", "ignore", "ignore"] });
+  }
+
+  #suspendAlong(): void {
+    if (!this.#agent?.isSuspended) return;
+    process.stdin.setRawMode(false);
+    // This returns at `fg`, or at once where there is no shell to return to.
+    process.kill(0, "SIGTSTP");
+    this.#takeKeys();
+    this.#agent.resize(sizeOfTerminal());
+    this.#agent.continue();
+  }
+}
+
+function show(output: string): void {
+  process.stdout.write(output);
+}
+
+function sizeOfTerminal(): TerminalSize {
+  return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+}

@@ -1,0 +1,62 @@
+// What the system knows about other processes, on Linux from /proc and on macOS from its tools.
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+
+const HAS_PROC = process.platform === "linux";
+
+export interface ProcessStatus {
+  isStopped: boolean;
+  isInForeground: boolean;
+}
+
+export function statusOf(pid: number): ProcessStatus {
+  if (!HAS_PROC) {
+    const state = outputOf("/bin/ps", "-o", "stat=", "-p", String(pid));
+    return { isStopped: state.includes("T"), isInForeground: state.includes("+") };
+  }
+  const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
+  const [state, , group, , , foregroundGroup] = stat.split(") ").at(-1)?.split(" ") ?? [];
+  return { isStopped: state === "T", isInForeground: stat !== "" && group === foregroundGroup };
+}
+
+/** Children, then grandchildren, to this depth. */
+export function descendantsOf(pid: number, depth: number): number[] {
+  const found: number[] = [];
+  for (let parents = [pid]; depth > 0 && parents.length > 0; depth--) {
+    parents = parents.flatMap(childrenOf);
+    found.push(...parents);
+  }
+  return found;
+}
+
+export function openFilesOf(pid: number): string[] {
+  if (!HAS_PROC) {
+    const lines = outputOf("/usr/sbin/lsof", "-nPw", "-Fn", "-p", String(pid)).split("\n");
+    return lines.flatMap((line) => (line.startsWith("n") ? line.slice(1) : []));
+  }
+  return (unlessGone(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap(
+    (descriptor) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)) ?? [],
+  );
+}
+
+function childrenOf(pid: number): number[] {
+  const lists = HAS_PROC
+    ? (unlessGone(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((thread) =>
+        unlessGone(() => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8")),
+      )
+    : [outputOf("/usr/bin/pgrep", "-P", String(pid))];
+  return (lists.join(" ").match(/\d+/g) ?? []).map(Number);
+}
+
+function outputOf(program: string, ...args: string[]): string {
+  return spawnSync(program, args, { encoding: "utf8" }).stdout ?? "";
+}
+
+/** A process can end between any two looks at it. */
+function unlessGone<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
