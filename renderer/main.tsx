@@ -3,6 +3,7 @@ import { createRoot } from "react-dom/client";
 import type { Transport } from "#shared/operations/desktop.ts";
 import { App } from "./app/app.tsx";
 import { listenForShortcuts } from "./app/shortcuts.ts";
+import { keyOf, keep } from "./data/queries.ts";
 import { connect } from "./data/transport.ts";
 
 declare global {
@@ -14,5 +15,9 @@ declare global {
 connect(window.spillway);
 listenForShortcuts();
 
-const root = document.getElementById("root");
-if (root) createRoot(root).render(<App />);
+// The font and the gauges load side by side, so that the first frame already holds the footer.
+void document.fonts.load("1em 'Inter Figures', 'Inter Variable'", "a0");
+void keep(keyOf("usage_overview", {})).then(() => {
+  const root = document.getElementById("root");
+  if (root) createRoot(root).render(<App />);
+});

@@ -129,7 +129,9 @@ export class App {
     for (const theme of ["dark", "light"] as const) {
       await this.setTheme(theme);
       // Legacy mode, because Electron cannot open the second page that axe would use.
-      const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+      const axe = new AxeBuilder({ page: this.page }).setLegacyMode();
+      // React Aria's announcement of a pending button outlives the button that labels it.
+      const { violations } = await axe.exclude("[data-live-announcer]").analyze();
       const found = violations.flatMap(({ id, nodes }) =>
         nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
       );

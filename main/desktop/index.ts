@@ -1,13 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { enableCompileCache, flushCompileCache } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { app, dialog, Menu } from "electron";
 import { dataFolder } from "#main/store/data-folder.ts";
-import { messageOf } from "#shared/operations/errors.ts";
-import { lockDownSession } from "./lock-down.ts";
-import { wasStartedAtLogin } from "./login-item.ts";
-import { MainWindow } from "./main-window.ts";
-import { openPreferences } from "./preferences.ts";
 
 const demoOnly = process.argv.includes("--demo");
 
@@ -23,27 +19,24 @@ function profileFolder(): string {
   return folder;
 }
 
+/** The rest comes by dynamic import, since the compile cache serves only what loads after it. */
 async function start(): Promise<void> {
   app.setName("Spillway");
   app.setPath("userData", profileFolder());
   if (!app.requestSingleInstanceLock()) return app.quit();
 
   Menu.setApplicationMenu(null);
-  const preferences = openPreferences();
-  await app.whenReady();
-  lockDownSession();
-
-  const window = new MainWindow(preferences);
-  app.on("second-instance", () => window.show());
-  app.on("activate", () => window.show());
-  if (!wasStartedAtLogin()) window.show();
+  enableCompileCache(join(app.getPath("userData"), "Compile Cache"));
+  const { openWindow } = await import("./open-window.ts");
+  const opened = await openWindow();
 
   // The core loads while the window's process starts.
   const { runDesktop } = await import("./desktop.ts");
-  await runDesktop({ window, preferences, demoOnly });
+  await runDesktop({ ...opened, demoOnly });
+  setTimeout(flushCompileCache, 2000);
 }
 
 start().catch((error: unknown) => {
-  dialog.showErrorBox("Spillway could not start", messageOf(error));
+  dialog.showErrorBox("Spillway could not start", String(error));
   app.exit(1);
 });

@@ -41,6 +41,12 @@ export function watch(key: string): () => void {
   };
 }
 
+/** Keeps a question answered for good, ahead of its first watcher. Resolves with the first reply. */
+export function keep(key: string): Promise<void> {
+  watches.set(key, { watchers: 1, begun: 0, shown: 0 });
+  return read(key);
+}
+
 export async function read(key: string): Promise<void> {
   const entry = watches.get(key);
   if (!entry) return;
