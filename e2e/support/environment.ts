@@ -6,7 +6,7 @@ export interface Layout {
   home: string;
   spillwayHome: string;
   project: string;
-  /** Holds `claude` and `codex`. */
+  /** Holds the agent CLIs. */
   clisDir: string;
   /** Holds `node`. */
   nodeDir: string;
@@ -48,5 +48,12 @@ export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<s
     DISABLE_ERROR_REPORTING: "1",
     DISABLE_TELEMETRY: "1",
     CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${standInUrl}/oauth/token`,
+    GROK_CLI_CHAT_PROXY_BASE_URL: `${standInUrl}/grok/v1`,
+    GROK_DISABLE_AUTOUPDATER: "1",
+    GROK_TELEMETRY_ENABLED: "0",
+    KIMI_CODE_NO_AUTO_UPDATE: "1",
+    AGENT_CLI_CREDENTIAL_STORE: "file",
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
   };
 }

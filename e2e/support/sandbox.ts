@@ -15,14 +15,29 @@ import type { Behaviour, Call } from "./fake-clis/contract.ts";
 import { FakeClis } from "./fake-clis/install.ts";
 import { REAL_CLIS, SPILLWAY_CLI } from "./paths.ts";
 import { type ProcessOptions, type Result, type RunningProcess, startProcess } from "./process.ts";
+import { realProgram } from "./real-clis.ts";
+import { antigravitySignIn } from "./sign-ins/antigravity.ts";
 import { claudeSignIn } from "./sign-ins/claude.ts";
 import { codexSignIn } from "./sign-ins/codex.ts";
+import { cursorSignIn } from "./sign-ins/cursor.ts";
+import { grokSignIn } from "./sign-ins/grok.ts";
+import { kimiSignIn } from "./sign-ins/kimi.ts";
+import { opencodeSignIn } from "./sign-ins/opencode.ts";
 import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import type { AccountState, StandInAccount } from "./stand-in/account.ts";
 import { StandIn } from "./stand-in/stand-in.ts";
 import { openTerminal, type Terminal } from "./terminal.ts";
 
-const FORMATS = { claude: claudeSignIn, codex: codexSignIn };
+const FORMATS = {
+  claude: claudeSignIn,
+  codex: codexSignIn,
+  grok: grokSignIn,
+  kimi: kimiSignIn,
+  cursor: cursorSignIn,
+  antigravity: antigravitySignIn,
+  opencode: opencodeSignIn,
+};
+type ProviderName = keyof typeof FORMATS;
 
 /**
  * What the makers' CLIs ask for of their own accord: a token renewal, announcements and, in a
@@ -86,6 +101,7 @@ export class Sandbox {
   readonly cli = [process.env.SPILLWAY_TEST_NODE ?? process.execPath, SPILLWAY_CLI];
   /** Outside hosts that may be asked for, and are refused, without failing `dispose`. */
   readonly expectedHosts: string[];
+  readonly #clis: Clis;
   readonly #started: { dispose(): Promise<void> }[] = [];
 
   constructor(clis: Clis, standIn: StandIn) {
@@ -106,20 +122,30 @@ export class Sandbox {
 
     writeFileSync(layout.certificateFile, standIn.certificate);
     symlinkSync(process.execPath, join(layout.nodeDir, "node"));
-    for (const name of Object.keys(FORMATS)) {
-      if (clis === "fake") this.fakeClis.install(name, join(this.clisDir, name));
-      if (clis === "real") symlinkSync(join(REAL_CLIS, name), join(this.clisDir, name));
-    }
+    this.#clis = clis;
+    this.install("claude");
+    this.install("codex");
+  }
+
+  /** Claude and Codex are there from the start. Any other CLI comes with its first sign-in. */
+  install(provider: ProviderName): void {
+    const { command = provider } = FORMATS[provider];
+    const path = join(this.clisDir, command);
+    if (existsSync(path)) return;
+    if (this.#clis === "fake") this.fakeClis.install(provider, path);
+    if (this.#clis === "real") symlinkSync(realProgram(command), path);
   }
 
   /** Signs a made-up user in to the CLI. Spillway is not told. */
-  signIn(provider: keyof typeof FORMATS | SignInFormat, options: SignInOptions = {}): SignedIn {
+  signIn(provider: ProviderName | SignInFormat, options: SignInOptions = {}): SignedIn {
     const format = typeof provider === "string" ? FORMATS[provider] : provider;
     const defaultDir = join(this.home, format.defaultDir);
+    if (!["claude", "codex"].includes(format.provider))
+      this.install(format.provider as ProviderName);
     const {
-      name = "default",
+      name = format.defaultName ?? "default",
       email = `${name}@example.com`,
-      dir = name === "default" ? undefined : `${defaultDir}-${name}`,
+      dir = name === "default" || !format.variable ? undefined : `${defaultDir}-${name}`,
       plan = format.defaultPlan,
       ...state
     } = options;
@@ -133,7 +159,7 @@ export class Sandbox {
       id: `${format.provider}:${name}`,
       email,
       dir: dir ?? defaultDir,
-      env: dir ? { [format.variable]: dir } : {},
+      env: dir && format.variable ? { [format.variable]: dir } : {},
       signOut: () => rmSync(join(dir ?? defaultDir, format.tokenFile)),
     });
   }

@@ -1,9 +1,9 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
-import { type Env, without } from "#main/system/environment.ts";
+import { type Env, homeOf, without } from "#main/system/environment.ts";
 import { canonical, statOf } from "#main/system/files.ts";
 import { findPrograms, foldersOnPath } from "#main/system/find-program.ts";
 import { OperationError } from "#shared/operations/errors.ts";
@@ -15,8 +15,10 @@ export const SWITCHED_OFF: Setting<ProviderId[]> = { key: "switchedOffProviders"
 /** Where a terminal last found each CLI, for when cron or a desktop icon gives us a bare PATH. */
 const CLI_FOLDERS: Setting<Record<string, string>> = { key: "cliFolders", initial: {} };
 
-export function programsOf(store: Store | null, { command }: Provider, env: Env): string[] {
-  return findPrograms(command, env, Object.values(store?.settings.get(CLI_FOLDERS) ?? {}));
+export function programsOf(store: Store | null, { command, layout }: Provider, env: Env): string[] {
+  const remembered = Object.values(store?.settings.get(CLI_FOLDERS) ?? {});
+  const installed = (layout.installFolders ?? []).map((folder) => join(homeOf(env), folder));
+  return findPrograms(command, env, [...remembered, ...installed]);
 }
 
 export function isInstalled(store: Store, provider: Provider): boolean {
@@ -46,8 +48,7 @@ export function accountsOf(store: Store, provider: Provider): Account[] {
     "SELECT * FROM accounts WHERE provider = ? ORDER BY rowid",
     provider.id,
   );
-  const isHere =
-    statOf(provider.layout.defaultDirectory(store.env)) || isInstalled(store, provider);
+  const isHere = hasLeftTraces(provider, store.env) || isInstalled(store, provider);
   const builtIn = (isHere ? provider.layout.builtIn : []).map(({ id: name, label }) => {
     const id = accountIdOf(provider.id, name);
     return (
@@ -60,6 +61,12 @@ export function accountsOf(store: Store, provider: Provider): Account[] {
     );
   });
   return [...builtIn, ...stored.filter(({ directory }) => directory !== null)];
+}
+
+function hasLeftTraces({ layout }: Provider, env: Env): boolean {
+  const directory = layout.defaultDirectory(env);
+  const trace = layout.sharesDirectory ? layout.signInFile(directory, env) : directory;
+  return trace !== null && statOf(trace) !== undefined;
 }
 
 export function accountById(store: Store, id: AccountId): Account {
@@ -75,9 +82,14 @@ export function directoryOf(account: Account, env: Env): string {
   return account.directory ?? providerOf(account.provider).layout.defaultDirectory(env);
 }
 
-/** When the account's sign-in file was last written, or 0 when it has none. */
+/** A keyring does not tell when it was written, or whether at all. */
+const LONG_AGO = 1;
+
+/** When the account's sign-in was last written, or 0 when it surely has none. */
 export function signedInAt(account: Account, env: Env): number {
-  const file = providerOf(account.provider).layout.signInFile(directoryOf(account, env));
+  const directory = directoryOf(account, env);
+  const file = providerOf(account.provider).layout.signInFile(directory, env);
+  if (file === null) return statOf(directory) ? LONG_AGO : 0;
   return statOf(file)?.mtimeMs ?? 0;
 }
 

@@ -54,7 +54,7 @@ function factsOf(
     ...provider.modelLogic,
     pools: pools.map((pool) => ({
       id: pool,
-      label: labelIn(provider.pools, pool) ?? capitalise(pool),
+      label: labelIn(provider.pools, pool) ?? pool.split("-").map(capitalise).join(" "),
     })),
     accounts: accounts.map((account) => ({ id: account.id, label: account.label })),
     models: settings.get(modelsSetting(id)).models,

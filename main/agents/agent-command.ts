@@ -63,14 +63,14 @@ export function checkPermission(store: Store, agent: Agent): void {
 }
 
 function spell(
-  { folder }: Store,
+  { folder, env }: Store,
   agent: Agent,
   launch: { prompt: string | null; headless: boolean; permission: Permission; cwd: string },
 ): Rewrite {
   const plain = { extraFolders: [], ephemeral: false, answerSchema: null, waitsForStdin: false };
   try {
     const syntax = providerOf(agent.provider).launch;
-    return syntax.fromPortable({ ...plain, ...launch }, join(folder, "scratch"));
+    return syntax.fromPortable({ ...plain, ...launch }, join(folder, "scratch"), env);
   } catch (error) {
     if (!(error instanceof CannotFollow)) throw error;
     const how = launch.headless ? "unattended" : "in a terminal";

@@ -120,7 +120,7 @@ export class Route implements Terrain {
     const blank = { ...passageOf(target, { ...invocation, env, cwd: portable.cwd }), portable };
     return rewritten(
       blank,
-      target.launch.fromPortable(portable, join(this.#store.folder, "scratch")),
+      target.launch.fromPortable(portable, join(this.#store.folder, "scratch"), env),
     );
   }
 }

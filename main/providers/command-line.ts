@@ -5,6 +5,8 @@ export interface Grammar {
   takeValue: readonly string[];
   mayTakeValue?: readonly string[];
   takeList?: readonly string[];
+  /** As in Go programs, where `-model` is `--model`. */
+  longFlagsTakeOneDash?: true;
 }
 
 export interface Flag {
@@ -79,9 +81,10 @@ function* partsOf(rest: string[], grammar: Grammar): Generator<Part> {
 
 function takeFlag(arg: string, rest: string[], grammar: Grammar): Flag {
   const { aliases, takeValue, mayTakeValue = [], takeList = [] } = grammar;
-  const isLong = arg.startsWith("--");
+  const isLong = grammar.longFlagsTakeOneDash ?? arg.startsWith("--");
   const spelling = isLong ? (arg.split("=", 1)[0] ?? arg) : arg.slice(0, 2);
-  const name = aliases[spelling] ?? spelling;
+  const standard = isLong ? spelling.replace(/^-(?=\w.)/, "--") : spelling;
+  const name = aliases[standard] ?? standard;
   const attached = arg.slice(spelling.length);
   const needsValue = takeValue.includes(name) || takeList.includes(name);
 

@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { PERMISSIONS } from "#shared/agents/vocabulary.ts";
 import { aMachine } from "./fixtures.ts";
-import { CannotFollow, PERMISSIONS } from "./launch-syntax.ts";
+import { CannotFollow } from "./launch-syntax.ts";
 import { providerOf, PROVIDERS } from "./providers.ts";
 
 function cross(command, { files, terminal } = {}) {

@@ -1,4 +1,5 @@
 import type { Env } from "#main/system/environment.ts";
+import { PERMISSIONS } from "#shared/agents/vocabulary.ts";
 
 /** A command line of one CLI, with all that surrounds it. */
 export interface Invocation {
@@ -23,7 +24,6 @@ export interface LaunchCommand extends ModelChoice {
  * What an agent may do unasked, narrowest first: only read; read, and ask for more; edit its
  * folders; what an automatic reviewer allows; anything.
  */
-export const PERMISSIONS = ["read-only", "ask", "edit", "auto", "full"] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
 export function narrowest(first: Permission, ...others: Permission[]): Permission {
@@ -44,6 +44,8 @@ export interface PortableLaunch {
   answerSchema: string | null;
   /** The CLI would wait for a piped stdin however long it stays silent. */
   waitsForStdin: boolean;
+  /** The CLI would leave stdin to whatever runs next, so another must not swallow it. */
+  ignoresStdin?: boolean;
 }
 
 export interface Rewrite extends Partial<Pick<Invocation, "env">> {
@@ -52,6 +54,8 @@ export interface Rewrite extends Partial<Pick<Invocation, "env">> {
   prepare?: (() => void) | undefined;
   /** Set when the new CLI would hang on a silent stdin that the old one gives up on. */
   closeSilentStdin?: boolean;
+  /** Set when the new CLI reads no stdin. Piped input must join its prompt, the last argument. */
+  stdinIntoPrompt?: boolean;
 }
 
 /** The command cannot go there as it is. The message says why, and completes "skipped: …". */
@@ -68,7 +72,7 @@ export const FORMAT_CANNOT_CROSS = "another CLI would break the output format th
 export interface LaunchSyntax {
   /** Null for sign-in, help and the like, which always pass. */
   read(invocation: Invocation, directory: string): LaunchCommand | null;
-  /** Sets the model or effort that is not null, and clears what would defeat it. */
+  /** Sets the model or effort that is not null, and clears what would defeat it. May throw too. */
   withModel(invocation: Invocation, choice: ModelChoice): Rewrite;
   /** Takes the user's restrictions and a resumed conversation along. May throw `CannotFollow`. */
   redirect?(invocation: Invocation, directories: { from: string; to: string }): Rewrite;
@@ -77,7 +81,7 @@ export interface LaunchSyntax {
   /** May throw `CannotFollow`. */
   toPortable(invocation: Invocation, directory: string): PortableLaunch;
   /** May throw `CannotFollow`. `scratch` is a private folder for files that a flag must name. */
-  fromPortable(launch: PortableLaunch, scratch: string): Rewrite;
+  fromPortable(launch: PortableLaunch, scratch: string, env: Env): Rewrite;
 }
 
 /** `/review` is a command to one CLI, and other text or another command to the next. */

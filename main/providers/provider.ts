@@ -2,6 +2,7 @@ import type { Env } from "#main/system/environment.ts";
 import type { HelperSetting } from "#main/system/helper-process.ts";
 import type { Account, Reading, ScanFailure } from "#shared/quota/account.ts";
 import type { Labelled, Model, ModelLogic, ProviderTraits } from "#shared/quota/provider.ts";
+import { MINUTE, SECOND } from "#shared/time.ts";
 import type { BatchTarget } from "./batch-target.ts";
 import type { Conversations } from "./conversations.ts";
 import type { LaunchSyntax } from "./launch-syntax.ts";
@@ -27,11 +28,15 @@ export interface AccountLayout {
   /** The accounts that exist without being added. */
   builtIn: readonly Labelled[];
   defaultDirectory(env: Env): string;
+  /** Another program of the maker keeps files there too, so the directory is no sign of the CLI. */
+  sharesDirectory?: true;
   /** The variable that points the CLI at another directory, if it has one. */
   directoryVariable: string | null;
-  /** The file that a sign-in rewrites. It may be absent where a keychain holds the token. */
-  signInFile(directory: string): string;
+  /** The file that a sign-in rewrites. Null where something else, such as a keyring, holds it. */
+  signInFile(directory: string, env: Env): string | null;
   signInArgs: readonly string[];
+  /** Where the maker's own installer puts the program, under the home folder. */
+  installFolders?: readonly string[];
   /** Settings, instructions and skills, which a directory that we make shares by links. */
   sharedEntries: readonly string[];
   /** Variables that would bill a key, or sign in as someone else, whatever the directory. */
@@ -51,6 +56,16 @@ export interface PollingLimits {
   /** How many accounts may be read at once. */
   atOnce: number;
 }
+
+/** For a provider that publishes no limit. It stays near what other clients use. */
+export const USUAL_POLLING: PollingLimits = {
+  idleEvery: 5 * MINUTE,
+  busyEvery: 2 * MINUTE,
+  urgentEvery: MINUTE,
+  perHour: 45,
+  timeout: 20 * SECOND,
+  atOnce: 3,
+};
 
 /** The real program, the account's environment, and an empty folder that is removed afterwards. */
 export interface ScanContext extends HelperSetting {
@@ -74,6 +89,8 @@ export type Scan = { identity?: Identity | undefined } & (
       reading?: Reading;
     }
 );
+
+export type FailedScan = Extract<Scan, { failure: ScanFailure }>;
 
 export interface UsageReader {
   scan(context: ScanContext): Promise<Scan>;

@@ -1,10 +1,23 @@
 import { invalidInput } from "#shared/operations/errors.ts";
 import type { ProviderId } from "#shared/quota/provider.ts";
+import { antigravity } from "./antigravity/antigravity.ts";
 import { claude } from "./claude/claude.ts";
 import { codex } from "./codex/codex.ts";
+import { cursor } from "./cursor/cursor.ts";
+import { grok } from "./grok/grok.ts";
+import { kimi } from "./kimi/kimi.ts";
+import { opencode } from "./opencode/opencode.ts";
 import type { Provider } from "./provider.ts";
 
-export const PROVIDERS: readonly Provider[] = [claude, codex];
+export const PROVIDERS: readonly Provider[] = [
+  claude,
+  codex,
+  grok,
+  kimi,
+  cursor,
+  antigravity,
+  opencode,
+];
 
 /** By id or by command, in any letter case. */
 export function findProvider(name: string): Provider | undefined {

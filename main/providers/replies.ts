@@ -15,6 +15,16 @@ export function unreadable(providerName: string, error?: z.ZodError): { failure:
   );
 }
 
+/** A lapsed token is not a lapsed sign-in. Only the maker's CLI may renew it. */
+export function renewalPending(providerName: string): { failure: ScanFailure } {
+  return failed("unreachable", `${providerName}'s CLI could not renew its token just now.`);
+}
+
+/** The lines of this shape, among others and noise. */
+export function jsonLines<T>(schema: z.ZodType<T>, text: string): T[] {
+  return text.split("\n").flatMap((line) => parseJson(schema, line) ?? []);
+}
+
 /** Undefined when the text is not JSON of that shape. */
 export function parseJson<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
   try {

@@ -61,7 +61,7 @@ function firstRuleFor(
   if (comparator === "reaches" && ![null, own].includes(accountId)) return undefined;
 
   const condition = { ...rule.condition, accountId: comparator === "reaches" ? own : accountId };
-  const isOnGauge = pool === null || provider.modelLogic.drawsOn(agent.model, pool, [pool]);
+  const isOnGauge = pool === null || provider.modelLogic.drawsOn(agent.model, pool, null);
   const launchModels = isOnGauge ? "pool" : "all";
   return facts.rules.filter(isLaunchRule).find((other) => {
     // The same action, so that a redirect or a change counts as taking the launch too.

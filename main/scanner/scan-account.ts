@@ -9,6 +9,7 @@ import { providerOf } from "#main/providers/providers.ts";
 import { failed } from "#main/providers/replies.ts";
 import type { Store } from "#main/store/store.ts";
 import { statOf } from "#main/system/files.ts";
+import { withTimeLimit } from "#main/system/time-limit.ts";
 import type { Account } from "#shared/quota/account.ts";
 import { DAY, formatDuration, HOUR } from "#shared/time.ts";
 
@@ -33,7 +34,7 @@ export async function scanAccount(
 
   const cwd = await mkdtemp(join(tmpdir(), "spillway-scan-"));
   const context = (): ScanContext => {
-    const signal = AbortSignal.any([stop, timeLimit(provider.polling.timeout)]);
+    const signal = withTimeLimit(stop, provider.polling.timeout);
     return { ...call, account, directory, cwd, signal };
   };
   try {
@@ -45,13 +46,6 @@ export async function scanAccount(
   }
 }
 
-// `AbortSignal.timeout` can be collected before it fires when only `AbortSignal.any` holds it.
-function timeLimit(ms: number): AbortSignal {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), ms).unref();
-  return controller.signal;
-}
-
 async function read({ name, polling, loadReader }: Provider, context: ScanContext): Promise<Scan> {
   const scan = await loadReader()
     .then((reader) => reader.scan(context))
@@ -59,7 +53,9 @@ async function read({ name, polling, loadReader }: Provider, context: ScanContex
       failed("unreachable", `${name} could not be asked (${error.code ?? error.name}).`),
     );
 
-  if (scan.reading || !context.signal.aborted) return scan;
+  // A CLI that waits for a sign-in runs out of time too, and must not be started again for that.
+  const waitsForUser = scan.failure && scan.retryAfter === Infinity;
+  if (scan.reading || waitsForUser || !context.signal.aborted) return scan;
   return failed("timed-out", `${name} did not answer within ${formatDuration(polling.timeout)}.`);
 }
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 /** Undefined when there is no such file. Any other failure is thrown. */
 export function readText(file: string): string | undefined {
@@ -27,4 +27,11 @@ export function canonical(path: string): string {
 export function foldersUpFrom(folder: string): string[] {
   const parent = dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}
+
+/** From the working folder up to the root of its repository. */
+export function projectFolders(cwd: string): string[] {
+  const folders = foldersUpFrom(cwd);
+  const root = folders.findIndex((folder) => statOf(join(folder, ".git")));
+  return root === -1 ? [cwd] : folders.slice(0, root + 1);
 }

@@ -19,11 +19,12 @@ export interface HelperSetting {
 export interface Helper {
   /** Writes one line of JSON. */
   send(message: object): void;
-  closeInput(): void;
+  closeInput(last?: string): void;
   /** Ends when the helper does, or is ended. */
   lines: AsyncIterableIterator<string>;
   /** The last of what it wrote to stderr. May hold anything, so never show or store it. */
-  errorText(): string;
+  errorText: () => string;
+  onErrorText(listener: (piece: string) => unknown): void;
 }
 
 /** Talks to a short-lived CLI process, and leaves nothing of it running, whatever happens. */
@@ -62,9 +63,10 @@ export async function withHelper<T>(
   try {
     return await talk({
       send: (message) => void stdin.write(`${JSON.stringify(message)}\n`),
-      closeInput: () => void stdin.end(),
+      closeInput: (last = "") => void stdin.end(last),
       lines: reader[Symbol.asyncIterator](),
       errorText: () => errorText,
+      onErrorText: (listener) => void stderr.on("data", listener),
     });
   } finally {
     signal.removeEventListener("abort", stopListening);
@@ -77,13 +79,26 @@ export async function withHelper<T>(
 }
 
 /** All that a command prints. */
-export function outputOf(setting: HelperSetting, args: readonly string[]): Promise<string> {
-  return withHelper(setting, args, async (helper) => {
-    helper.closeInput();
-    let output = "";
+export async function outputOf(setting: HelperSetting, args: readonly string[]): Promise<string> {
+  return (await runHelper(setting, args)).output;
+}
+
+/** The same, with its complaints. It is ended as soon as they match `giveUpOn`. */
+export async function runHelper(
+  setting: HelperSetting,
+  args: readonly string[],
+  { input, giveUpOn }: { input?: string; giveUpOn?: RegExp } = {},
+): Promise<{ output: string; errorText: string }> {
+  const hurry = new AbortController();
+  const signal = AbortSignal.any([setting.signal, hurry.signal]);
+  let output = "";
+  const { errorText } = await withHelper({ ...setting, signal }, args, async (helper) => {
+    helper.closeInput(input);
+    helper.onErrorText((text) => giveUpOn?.test(text) && hurry.abort());
     for await (const line of helper.lines) output += `${line}\n`;
-    return output;
+    return helper;
   });
+  return { output, errorText: errorText() };
 }
 
 /** Ends a detached child and all that it started: by itself within `patience`, else by signal. */

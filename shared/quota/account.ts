@@ -31,6 +31,8 @@ export interface Reading {
   overage: Overage | null;
   /** Why the provider refuses work although no gauge is full, such as a spend cap. */
   refusal: string | null;
+  /** Models that the provider itself puts in a group. */
+  modelsByPool?: Record<string, string[]>;
 }
 
 export const FAILURE_KINDS = [

@@ -1,3 +1,4 @@
+import type { AccountId, Reading } from "./account.ts";
 import type { NamedWindow } from "./gauge.ts";
 
 export type ProviderId = string;
@@ -43,9 +44,16 @@ export interface ProviderTraits {
 /** How a provider's models relate to its gauges. A null model is the CLI's default. */
 export interface ModelLogic {
   familyOf(model: string): string | null;
-  drawsOn(model: string | null, pool: string, reportedPools: readonly string[]): boolean;
+  drawsOn(model: string | null, pool: string, reading: Reading | null): boolean;
   /** What the default usually is, to tell whether a launch with no model has room to run. */
   usualModel: string;
+  /** Where the model chooses among the plans behind one sign-in. */
+  plans?: {
+    /** Null for a model that no plan pays for. */
+    planOf(model: string): AccountId | null;
+    /** For work that is sent to this plan with no model named. */
+    modelOn(plan: AccountId, listed: readonly Model[]): string;
+  };
 }
 
 /** A provider as it stands on this machine: all that is needed to write, check and word a rule. */

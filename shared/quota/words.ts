@@ -46,7 +46,7 @@ export function poolLabel(catalog: Catalog, provider: ProviderId, pool: string):
   return labelIn(providerIn(catalog, provider)?.pools, pool) ?? capitalise(pool);
 }
 
-/** "Session", "Fable week". */
+/** "Session", "Fable week", or just "API usage" where all gauges have one window. */
 export function gaugeLabel(
   catalog: Catalog,
   provider: ProviderId,
@@ -54,7 +54,9 @@ export function gaugeLabel(
 ): string {
   const windowLabel = WINDOW_LABELS[window];
   if (pool === null) return windowLabel;
-  return `${poolLabel(catalog, provider, pool)} ${windowLabel.toLowerCase()}`;
+  const group = poolLabel(catalog, provider, pool);
+  const hasOneWindow = providerIn(catalog, provider)?.windows.length === 1;
+  return hasOneWindow ? group : `${group} ${windowLabel.toLowerCase()}`;
 }
 
 export function describeReset(resetsAt: number, now: number): string {

@@ -28,7 +28,10 @@ function* problemsIn({ condition, action }: CheckedRule, catalog: Catalog): Gene
   if (watched.accountModel !== "many") {
     yield {
       field: "action.kind",
-      message: `${watched.name} has one sign-in per machine, so there is no other account to use`,
+      message:
+        watched.accountModel === "plans"
+          ? `${watched.name}'s plan goes with the model, so change the model instead`
+          : `${watched.name} has one sign-in per machine, so there is no other account to use`,
     };
   } else if (action.kind === "switch-running" && !watched.canMoveRunning) {
     yield {

@@ -1,4 +1,4 @@
-import type { Decision, Facts, Launch, Override, Step, Terrain } from "./decision.ts";
+import type { Decision, Facts, Launch, Override, Place, Step, Terrain } from "./decision.ts";
 import {
   destinationOfOverride,
   destinationOfRule,
@@ -7,7 +7,7 @@ import {
   type Journey,
   placeOf,
 } from "./destination.ts";
-import { judgeRule } from "./judge-rule.ts";
+import { judgeRule, providerFacts } from "./judge-rule.ts";
 import { isLaunchRule } from "./vocabulary.ts";
 
 /**
@@ -17,7 +17,7 @@ import { isLaunchRule } from "./vocabulary.ts";
 export function decideLaunch(launch: Launch, facts: Facts, terrain: Terrain): Decision {
   const decision: Decision = {
     outcome: "unchanged",
-    place: placeOf(launch),
+    place: startOf(launch, facts),
     exemption: null,
     steps: [],
     block: null,
@@ -51,6 +51,16 @@ export function decideLaunch(launch: Launch, facts: Facts, terrain: Terrain): De
     take(step, decision);
     if (isSameAccount(step.from, step.to)) return decision;
   }
+}
+
+/** Behind one sign-in, it is the model that names the account. */
+function startOf(launch: Launch, facts: Facts): Place {
+  const plans = providerFacts(facts, launch.provider)?.plans;
+  if (!plans) return placeOf(launch);
+  return {
+    ...placeOf(launch),
+    accountId: launch.model === null ? null : plans.planOf(launch.model),
+  };
 }
 
 export function isPaused({ pausedUntil, now }: Pick<Facts, "pausedUntil" | "now">): boolean {

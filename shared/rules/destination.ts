@@ -11,6 +11,7 @@ import type {
 } from "./decision.ts";
 import { judgeRule, providerFacts } from "./judge-rule.ts";
 import { fitEffort } from "./models.ts";
+import { seatsOn } from "./plans.ts";
 import { byRoom, type Demand, obstacleAt } from "./room.ts";
 import type { ActionOf, LaunchRule } from "./rule.ts";
 
@@ -52,13 +53,22 @@ export function destinationOfRule({ rule, gauge }: MetVerdict, journey: Journey)
     if (!obstacle) return { step };
     first ??= { obstacle };
   }
-  return first ?? { obstacle: { kind: "no-other-account" } };
+  const provider = action.kind === "adjust-launch" && action.provider;
+  return (
+    first ?? {
+      obstacle: provider ? { kind: "unavailable", provider } : { kind: "no-other-account" },
+    }
+  );
 }
 
 export function destinationOfOverride(override: Override, journey: Journey): Destination {
-  const adjusted = adjustedPlace(override, journey);
+  const from = placeOf(journey.launch);
+  const places = adjustedPlaces(override, journey);
+  const adjusted = places.find(({ accountId }) => accountId === override.accountId) ?? places[0];
+  if (!adjusted) return { obstacle: { kind: "unavailable", provider: override.provider } };
+
   const to = { ...adjusted, accountId: override.accountId ?? adjusted.accountId };
-  const step = { rule: null, from: placeOf(journey.launch), to, gauge: null };
+  const step = { rule: null, from, to, gauge: null };
   const obstacle = obstacleTo(step, false, journey);
   return obstacle ? { obstacle } : { step };
 }
@@ -66,7 +76,7 @@ export function destinationOfOverride(override: Override, journey: Journey): Des
 function targetsOf(rule: LaunchRule, journey: Journey): Place[] {
   const { launch, facts } = journey;
   const { action } = rule;
-  if (action.kind === "adjust-launch") return [targetOfChange(action, journey)];
+  if (action.kind === "adjust-launch") return targetsOfChange(action, journey);
 
   const demand = demandAt(launch, false, facts);
   if (action.kind === "block-launch" || !demand) return [];
@@ -79,33 +89,37 @@ function targetsOf(rule: LaunchRule, journey: Journey): Place[] {
   return byRoom(others, demand).map(({ id }) => ({ ...placeOf(launch), accountId: id }));
 }
 
-function targetOfChange(action: ActionOf<"adjust-launch">, journey: Journey): Place {
+function targetsOfChange(action: ActionOf<"adjust-launch">, journey: Journey): Place[] {
   const { launch, facts } = journey;
   const provider = action.provider ?? launch.provider;
   const family = launch.model && providerFacts(facts, launch.provider)?.familyOf(launch.model);
   const row = action.modelMap?.find(({ source }) => source === family);
 
-  if (!row) return adjustedPlace({ ...action, provider }, journey);
-  if (row.targetModel === null && row.targetEffort === null) return placeOf(launch);
-  return adjustedPlace({ provider, model: row.targetModel, effort: row.targetEffort }, journey);
+  if (!row) return adjustedPlaces({ ...action, provider }, journey);
+  if (row.targetModel === null && row.targetEffort === null) return [placeOf(launch)];
+  return adjustedPlaces({ provider, model: row.targetModel, effort: row.targetEffort }, journey);
 }
 
-function adjustedPlace(
+/** The best comes first. There are several only where a provider has several plans. */
+function adjustedPlaces(
   wanted: Omit<Place, "accountId">,
   { launch, facts, terrain }: Journey,
-): Place {
+): Place[] {
   const crosses = wanted.provider !== launch.provider;
-  if (!crosses && wanted.model === null && wanted.effort === null) return placeOf(launch);
+  if (!crosses && wanted.model === null && wanted.effort === null) return [placeOf(launch)];
 
   const target = providerFacts(facts, wanted.provider);
   // A model id means nothing to another CLI, but an effort does.
   const model = wanted.model ?? (crosses ? null : launch.model);
-  return {
+  const seats =
+    target?.plans && (crosses || wanted.model !== null)
+      ? seatsOn(target, model, facts)
+      : [{ accountId: crosses ? terrain.accountOn(wanted.provider) : launch.accountId, model }];
+  return seats.map((seat) => ({
     provider: wanted.provider,
-    accountId: crosses ? terrain.accountOn(wanted.provider) : launch.accountId,
-    model,
-    effort: target ? fitEffort(wanted.effort ?? launch.effort, target, model) : null,
-  };
+    ...seat,
+    effort: target ? fitEffort(wanted.effort ?? launch.effort, target, seat.model) : null,
+  }));
 }
 
 function meetsConditionToo(rule: LaunchRule, to: Place, journey: Journey): Obstacle | null {
@@ -124,6 +138,11 @@ function obstacleTo(step: Step, allowPaid: boolean, journey: Journey): Obstacle 
 
   const demand = demandAt(step.to, allowPaid, journey.facts);
   if (!demand) return { kind: "unavailable", provider: step.to.provider };
+
+  const { model } = step.to;
+  const leavesThePlans =
+    model !== null && model !== step.from.model && demand.logic.plans?.planOf(model) === null;
+  if (leavesThePlans && !allowPaid) return { kind: "api-key", accountId: model };
 
   // The command is asked first: a target that it cannot reach is not worth a fresh reading.
   const { accountId } = step.to;

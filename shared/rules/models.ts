@@ -1,6 +1,6 @@
 import type { AccountState } from "../quota/account.ts";
 import type { Gauge } from "../quota/gauge.ts";
-import type { ModelLogic, ProviderInfo } from "../quota/provider.ts";
+import { type ModelFamily, type ModelLogic, type ProviderInfo, TIERS } from "../quota/provider.ts";
 import type { ModelRow } from "./rule.ts";
 
 const EFFORT_SCALE = [
@@ -35,14 +35,19 @@ export function gaugesDrawnOn<G extends Gauge>(
   logic: ModelLogic,
   account: AccountState | undefined,
 ): G[] {
-  const reported = account?.reading?.gauges.flatMap(({ pool }) => pool ?? []) ?? [];
-  return gauges.filter(({ pool }) => pool === null || logic.drawsOn(model, pool, reported));
+  const reading = account?.reading ?? null;
+  return gauges.filter(({ pool }) => pool === null || logic.drawsOn(model, pool, reading));
 }
 
-/** Pre-fills "By source model": each family goes to the target's newest model of its tier. */
+/** Pre-fills "By source model": each family goes to the target's newest model of the nearest tier. */
 export function modelMapByTier(source: ProviderInfo, target: ProviderInfo): ModelRow[] {
   return source.families.map((family) => {
-    const peers = target.families.filter(({ tier }) => tier !== null && tier === family.tier);
+    // A row with no target would keep its family on the provider that is running out.
+    const distance = ({ tier }: ModelFamily): number =>
+      tier && family.tier ? Math.abs(TIERS.indexOf(tier) - TIERS.indexOf(family.tier)) : Infinity;
+    const peers = target.families
+      .filter((peer) => distance(peer) < Infinity)
+      .toSorted((a, b) => distance(a) - distance(b));
     const model = peers
       .map((peer) => target.models.find((candidate) => candidate.family === peer.id))
       .find((candidate) => candidate !== undefined);

@@ -25,9 +25,16 @@ export function targetTrouble(
   if (!isChange && accounts.length < 2)
     return `${providerName(facts.providers, provider)} has only one account`;
 
-  const named = isChange ? accounts[0]?.id : action.accountId;
+  const model = isChange ? action.model : null;
+  const plan = model === null ? undefined : logic.plans?.planOf(model);
+  if (model !== null && plan === null) {
+    return action.allowPaid ? null : obstacleWords({ kind: "api-key", accountId: model }, facts);
+  }
+
+  const landsOn = logic.plans ? plan : accounts[0]?.id;
+  const named = isChange ? landsOn : action.accountId;
   const demand = {
-    model: isChange ? action.model : null,
+    model,
     logic,
     allowPaid: action.allowPaid,
     now: facts.now,

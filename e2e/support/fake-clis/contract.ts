@@ -18,6 +18,8 @@ export interface Behaviour {
   /** Printed after the line that names the account. */
   stdout?: string;
   stderr?: string;
+  /** What `--version` prints. */
+  version?: string;
   /** What a usage call does in place of answering. */
   usage?: "hang" | "garbage" | "crash";
   /** Whom a sign-in signs in; by default, a user named after the directory. */

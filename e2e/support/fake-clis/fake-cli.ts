@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { isatty } from "node:tty";
-import type { SignInFormat } from "../sign-ins/sign-in.ts";
+import { nameInMadeUpToken, type SignInFormat } from "../sign-ins/sign-in.ts";
 import type { Behaviour, Behaviours, Call, Wiring } from "./contract.ts";
 
 const REPORTED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGWINCH"] as const;
@@ -47,7 +47,7 @@ export class FakeCli<Tokens> {
   constructor(format: SignInFormat, wiring: Wiring, nameIn: (t: Tokens) => string | undefined) {
     this.#format = format;
     this.#wiring = wiring;
-    this.namedDir = process.env[format.variable] || undefined;
+    this.namedDir = (format.variable && process.env[format.variable]) || undefined;
     this.dir = this.namedDir ?? join(homedir(), format.defaultDir);
     this.tokens = readJson<Tokens>(join(this.dir, format.tokenFile));
     this.#account = (this.tokens && nameIn(this.tokens)) ?? null;
@@ -81,12 +81,18 @@ export class FakeCli<Tokens> {
 
   version(line: string): void {
     this.record("version");
-    console.log(line);
+    console.log(this.#behaviour.version ?? line);
+  }
+
+  models(listing: string): void {
+    this.record("models");
+    console.log(listing);
   }
 
   login(): void {
     this.record("login");
-    const { login = { name: this.namedDir ? basename(this.dir) : "default" } } = this.#behaviour;
+    const name = this.namedDir ? basename(this.dir) : (this.#format.defaultName ?? "default");
+    const { login = { name } } = this.#behaviour;
     if (login === "fail") {
       console.error("Login failed.");
       process.exitCode = 1;
@@ -175,4 +181,9 @@ async function pipedInput(): Promise<string | null> {
 
   process.stdin.destroy();
   return null;
+}
+
+/** For a CLI whose token file holds a made-up token somewhere. */
+export function anyMadeUpName(provider: string): (tokens: unknown) => string | undefined {
+  return (tokens) => nameInMadeUpToken(provider, JSON.stringify(tokens))?.split('"')[0];
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { NEVER_MS, type SignInFormat, writePrivate } from "./sign-in.ts";
+import { NEVER_MS, type SignInFormat, unsignedJwt, writePrivate } from "./sign-in.ts";
 
 const ID_PREFIX = "acct-";
 export const CODEX_CLAIMS = "https://api.openai.com/auth";
@@ -8,11 +8,6 @@ export const codexAccountId = (name: string): string => ID_PREFIX + name;
 
 export function nameInCodexAccountId(id: string): string | undefined {
   return id.startsWith(ID_PREFIX) ? id.slice(ID_PREFIX.length) : undefined;
-}
-
-function unsignedJwt(claims: object): string {
-  const encode = (part: object): string => Buffer.from(JSON.stringify(part)).toString("base64url");
-  return `${encode({ alg: "none", typ: "JWT" })}.${encode(claims)}.made-up`;
 }
 
 // Turns go to "localhost": Codex switches to https for the host that its workspace names.

@@ -20,8 +20,12 @@ export interface Place {
 /** How one maker's CLI keeps a sign-in on disk. */
 export interface SignInFormat {
   provider: string;
-  /** The variable that names an account's directory. */
-  variable: string;
+  /** Where it differs from the provider's id. */
+  command?: string;
+  /** The variable that names an account's directory, if the CLI has one. */
+  variable: string | null;
+  /** Where it is not "default". */
+  defaultName?: string;
   /** Under the home folder. */
   defaultDir: string;
   defaultPlan: string;
@@ -37,4 +41,17 @@ export function writePrivate(path: string, content: string | object): void {
   mkdirSync(dirname(path), { recursive: true });
   const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
   writeFileSync(path, text, { mode: 0o600 });
+}
+
+export function madeUpToken(kind: string, name: string): string {
+  return `made-up.${kind}.${name}`;
+}
+
+export function nameInMadeUpToken(kind: string, token: string): string | undefined {
+  return token.split(madeUpToken(kind, ""))[1];
+}
+
+export function unsignedJwt(claims: object): string {
+  const encode = (part: object): string => Buffer.from(JSON.stringify(part)).toString("base64url");
+  return `${encode({ alg: "none", typ: "JWT" })}.${encode(claims)}.made-up`;
 }

@@ -25,11 +25,14 @@ export interface AccountState {
   /** Percent used; null for a plan without that window. Gauges never refuse a turn: `turn` does. */
   session: number | null;
   weekly: number | null;
+  /** Of Cursor and OpenCode Go. */
+  monthly: number | null;
   /** Weekly percent by the model's display name, such as `{ Fable: 100 }`. */
   models: Record<string, number>;
   /** Epoch milliseconds. */
   sessionResetsAt: number;
   weeklyResetsAt: number;
+  monthlyResetsAt: number;
   plan: string;
   /** Whether work goes on past 100 % for money: Claude's extra usage, Codex's credits. */
   overage: boolean;
@@ -45,6 +48,8 @@ export interface AccountState {
   /** The model that answers, whichever was asked for. */
   servedModel: string | null;
   reply: string | ((turn: Turn) => string);
+  /** What the model tries before it replies. Claude's and Codex's turns do not. */
+  toolCall: { name: string; input: object } | null;
   /** What each reply costs. The four counts are disjoint. */
   tokens: { input: number; cacheWrite: number; cacheRead: number; output: number };
 }
@@ -67,9 +72,11 @@ export class StandInAccount {
     this.state = {
       session: 10,
       weekly: 20,
+      monthly: 30,
       models: {},
       sessionResetsAt: now + 3 * HOUR_MS,
       weeklyResetsAt: now + 96 * HOUR_MS,
+      monthlyResetsAt: now + 330 * HOUR_MS,
       plan: "pro",
       overage: false,
       usageBody: undefined,
@@ -80,6 +87,7 @@ export class StandInAccount {
       slowMs: 60_000,
       servedModel: null,
       reply: `Reply from ${provider}:${name}`,
+      toolCall: null,
       tokens: { input: 100, cacheWrite: 200, cacheRead: 3000, output: 40 },
     };
   }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { homeOf } from "#main/system/environment.ts";
-import { MINUTE, SECOND } from "#shared/time.ts";
-import { ONE_DEFAULT_ACCOUNT, type Provider } from "../provider.ts";
+import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
 import { codexLaunch } from "./launch.ts";
 import { codexModelLogic, FAMILIES } from "./models.ts";
 
@@ -31,15 +30,7 @@ export const codex: Provider = {
       "OPENAI_API_KEY",
     ],
   },
-  // No limit is published. This stays near what other clients use.
-  polling: {
-    idleEvery: 5 * MINUTE,
-    busyEvery: 2 * MINUTE,
-    urgentEvery: MINUTE,
-    perHour: 45,
-    timeout: 20 * SECOND,
-    atOnce: 3,
-  },
+  polling: USUAL_POLLING,
   loadReader: () => import("./reader.ts"),
   loadBatchTarget: () => import("./batch.ts"),
   loadConversations: () => import("./conversations.ts"),

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { entriesOf, foldersUpFrom, readText, statOf } from "#main/system/files.ts";
+import { entriesOf, projectFolders, readText } from "#main/system/files.ts";
 import type { CommandLine } from "../command-line.ts";
 import { overrides } from "./arguments.ts";
 
@@ -45,13 +45,6 @@ export function restrictingRules(folder: string): { file: string; text: string }
     .map((name) => join(folder, "rules", name))
     .map((file) => ({ file, text: readText(file) ?? "" }))
     .filter(({ text }) => /forbidden|prompt/.test(text));
-}
-
-/** From the working folder up to the root of its repository. */
-export function projectFolders(cwd: string): string[] {
-  const folders = foldersUpFrom(cwd);
-  const root = folders.findIndex((folder) => statOf(join(folder, ".git")));
-  return root === -1 ? [cwd] : folders.slice(0, root + 1);
 }
 
 function load(file: string): CodexConfig {

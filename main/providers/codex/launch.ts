@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { projectFolders } from "#main/system/files.ts";
 import type { LaunchSyntax } from "../launch-syntax.ts";
 import { overrides, parse, withOverride } from "./arguments.ts";
-import { configInForce, projectFolders, restrictingRules, workingFolder } from "./config.ts";
+import { configInForce, restrictingRules, workingFolder } from "./config.ts";
 import { fromPortable, toPortable } from "./portable.ts";
 import { redirect } from "./redirect.ts";
 

@@ -1,0 +1,29 @@
+import type { LaunchSyntax } from "../launch-syntax.ts";
+import { restricting } from "../settings-files.ts";
+import { isLaunch, parse } from "./arguments.ts";
+import { fromPortable, toPortable } from "./portable.ts";
+import { settingsOf } from "./settings.ts";
+
+export const antigravityLaunch: LaunchSyntax = {
+  read(invocation) {
+    const line = parse(invocation);
+    if (!isLaunch(line)) return null;
+    return { model: line.value("--model"), effort: line.value("--effort"), bringsOwnKey: false };
+  },
+
+  withModel({ args }, { model }) {
+    if (model === null) return { args };
+    // A listed id holds its effort, and `agy` refuses another beside it.
+    const effortless = parse({ args }).with([], ({ name }) => name === "--effort");
+    return { args: parse({ args: effortless }).with(["--model", model]) };
+  },
+
+  restrictingFiles: (_invocation, directory) =>
+    restricting(
+      [settingsOf(directory)],
+      ({ permissions }) => permissions?.deny?.length || permissions?.ask?.length,
+    ),
+
+  toPortable,
+  fromPortable,
+};

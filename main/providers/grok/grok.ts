@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { homeOf } from "#main/system/environment.ts";
+import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
+import { grokLaunch } from "./launch.ts";
+import { EFFORTS, FAMILIES, grokModelLogic } from "./models.ts";
+import { CREDENTIAL_VARIABLES, signInFile } from "./sign-in.ts";
+
+export const grok: Provider = {
+  id: "grok",
+  name: "Grok",
+  command: "grok",
+  windows: ["weekly", "monthly"],
+  pools: [],
+  families: FAMILIES,
+  efforts: EFFORTS,
+  accountModel: "many",
+  canMoveRunning: true,
+  modelLogic: grokModelLogic,
+  launch: grokLaunch,
+  layout: {
+    builtIn: ONE_DEFAULT_ACCOUNT,
+    defaultDirectory: (env) => join(homeOf(env), ".grok"),
+    directoryVariable: "GROK_HOME",
+    signInFile,
+    signInArgs: ["login"],
+    installFolders: [".grok/bin"],
+    sharedEntries: [
+      "config.toml",
+      "sandbox.toml",
+      "requirements.toml",
+      "AGENTS.md",
+      "rules",
+      "hooks",
+      "skills",
+      "agents",
+      "plugins",
+    ],
+    credentialVariables: CREDENTIAL_VARIABLES,
+  },
+  polling: USUAL_POLLING,
+  loadReader: () => import("./reader.ts"),
+  loadBatchTarget: () => import("./batch.ts"),
+  loadMcpSetup: () => import("./mcp.ts"),
+};

@@ -1,0 +1,34 @@
+import { MINUTE, SECOND } from "#shared/time.ts";
+import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
+import { defaultDirectory, OTHER_BACK_ENDS, regionOf } from "./config.ts";
+import { kimiLaunch } from "./launch.ts";
+import { FAMILIES, kimiModelLogic } from "./models.ts";
+
+export const kimi: Provider = {
+  id: "kimi",
+  name: "Kimi",
+  command: "kimi",
+  windows: ["session", "weekly", "monthly"],
+  pools: [],
+  families: FAMILIES,
+  efforts: ["low", "high", "max"],
+  accountModel: "many",
+  canMoveRunning: false,
+  modelLogic: kimiModelLogic,
+  launch: kimiLaunch,
+  layout: {
+    builtIn: ONE_DEFAULT_ACCOUNT,
+    defaultDirectory,
+    directoryVariable: "KIMI_CODE_HOME",
+    signInFile: (directory) => regionOf(directory).tokenFile,
+    signInArgs: ["login"],
+    installFolders: [".kimi-code/bin"],
+    // Not config.toml: a sign-in writes its region there, which would sign the other account out.
+    sharedEntries: ["AGENTS.md", "tui.toml", "mcp.json", "skills", "agents"],
+    credentialVariables: OTHER_BACK_ENDS,
+  },
+  // An idle account's token has nearly always lapsed, and renewing it starts the CLI's server.
+  polling: { ...USUAL_POLLING, idleEvery: 10 * MINUTE, timeout: 45 * SECOND, atOnce: 2 },
+  loadReader: () => import("./reader.ts"),
+  loadBatchTarget: () => import("./batch.ts"),
+};

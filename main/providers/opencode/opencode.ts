@@ -1,0 +1,40 @@
+import { join } from "node:path";
+import { homeOf } from "#main/system/environment.ts";
+import { statOf } from "#main/system/files.ts";
+import { type Provider, USUAL_POLLING } from "../provider.ts";
+import { opencodeLaunch } from "./launch.ts";
+import { FAMILIES, opencodeModelLogic } from "./models.ts";
+
+export const opencode: Provider = {
+  id: "opencode",
+  name: "OpenCode",
+  command: "opencode",
+  windows: ["session", "weekly", "monthly"],
+  pools: [],
+  families: FAMILIES,
+  efforts: ["low", "high", "max"],
+  accountModel: "plans",
+  canMoveRunning: false,
+  modelLogic: opencodeModelLogic,
+  launch: opencodeLaunch,
+  layout: {
+    builtIn: [
+      { id: "go", label: "OpenCode Go" },
+      { id: "zai", label: "Z.AI Coding Plan" },
+    ],
+    defaultDirectory: (env) =>
+      join(env.XDG_DATA_HOME || join(homeOf(env), ".local", "share"), "opencode"),
+    directoryVariable: null,
+    // Version 2 keeps its keys in a database, which every session writes to.
+    signInFile: (directory) =>
+      statOf(join(directory, "auth.json")) ? join(directory, "auth.json") : null,
+    signInArgs: ["auth", "login"],
+    installFolders: [".opencode/bin"],
+    sharedEntries: [],
+    credentialVariables: ["OPENCODE_AUTH_CONTENT", "OPENCODE_API_KEY", "ZHIPU_API_KEY"],
+  },
+  polling: USUAL_POLLING,
+  loadReader: () => import("./reader.ts"),
+  loadBatchTarget: () => import("./batch.ts"),
+  loadMcpSetup: () => import("./mcp.ts"),
+};

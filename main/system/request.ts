@@ -1,0 +1,50 @@
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request as send } from "undici";
+import type { Env } from "./environment.ts";
+
+const MAX_REPLY_BYTES = 1024 * 1024;
+
+export interface RequestOptions {
+  method?: "GET" | "HEAD" | "POST";
+  headers?: Record<string, string>;
+  body?: string;
+  /** Names the proxy. */
+  env: Env;
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+/** One request. A redirect comes back as its status, so a key never follows it to another host. */
+export async function request(url: string, { env, ...options }: RequestOptions): Promise<Reply> {
+  const dispatcher = dispatcherFor(url, env);
+  try {
+    const { statusCode, headers, body } = await send(url, { ...options, dispatcher });
+    return { status: statusCode, headers, text: await body.text() };
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+export function isLoopback(url: string): boolean {
+  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}
+
+function dispatcherFor(url: string, env: Env): Dispatcher {
+  const limits = { maxResponseSize: MAX_REPLY_BYTES };
+  if (isLoopback(url)) return new Agent(limits);
+
+  const variable = (name: string): string => env[name.toLowerCase()] || env[name] || "";
+  // "proxy.corp:3128" is as common in these variables as a whole URL.
+  const proxy = (name: string): string =>
+    (variable(name) || variable("ALL_PROXY")).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
+  return new EnvHttpProxyAgent({
+    ...limits,
+    httpProxy: proxy("HTTP_PROXY"),
+    httpsProxy: proxy("HTTPS_PROXY"),
+    noProxy: variable("NO_PROXY"),
+  });
+}
