@@ -69,6 +69,12 @@ test("a saved rule is explained, obeyed, recorded, and gone once deleted", async
   expect(await box.spillway(["run", "--", "claude", "-p", "hi"])).toMatchObject({ code: 0 });
 });
 
+test("says how much of a job the gauges can afford, before it starts", async ({ mcp }) => {
+  const job = { items: 100, account: "claude:default", percentPerItem: 1, replay: 0, safety: 1 };
+
+  expect(await mcp.call("admission_plan", job)).toMatchObject({ unit: "percent", headroom: 8 });
+});
+
 test("a change touches only the fields passed", async ({ mcp }) => {
   const modelMap = [{ source: "fable", targetModel: "gpt-6-astra", targetEffort: "xhigh" }];
   await mcp.call("quota_rules_save", BLOCK);

@@ -51,7 +51,25 @@ export class Notices {
       "DELETE FROM notices WHERE channel = ? RETURNING id, at, tone, title, body",
       channel,
     );
-    return rows.filter(({ at }) => now - at < NEWS_FOR).map(toNotice);
+    return rows
+      .filter(({ at }) => now - at < NEWS_FOR)
+      .toSorted((a, b) => a.id - b.id)
+      .map(toNotice);
+  }
+
+  /** For claimed notices that could not be delivered. They keep their age, and so still lapse. */
+  putBack(channel: Exclude<Channel, "card">, notices: readonly Notice[]): void {
+    for (const { id, at, tone, title, body } of notices) {
+      this.#store.db.run(
+        "INSERT INTO notices (id, at, channel, tone, title, body) VALUES (?, ?, ?, ?, ?, ?)",
+        id,
+        Date.parse(at),
+        channel,
+        tone,
+        title,
+        body,
+      );
+    }
   }
 
   cards(): Notice[] {

@@ -6,7 +6,9 @@ import { addBatches } from "./commands/batches.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addLaunching } from "./commands/launching.ts";
 import { addMcp } from "./commands/mcp.ts";
+import { addOpen } from "./commands/open.ts";
 import { addOverride } from "./commands/override.ts";
+import { addPhone } from "./commands/phone.ts";
 import { addRules } from "./commands/rules.ts";
 import { addServe } from "./commands/serve.ts";
 import { addShims } from "./commands/shims.ts";
@@ -23,8 +25,10 @@ const COMMANDS = [
   addBatches,
   addActivity,
   addDoctor,
+  addOpen,
   addServe,
   addMcp,
+  addPhone,
 ];
 
 export function createProgram(): Command {

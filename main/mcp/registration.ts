@@ -84,6 +84,7 @@ async function registrationOf(store: Store, account: Account): Promise<Registrat
   const setup = await loadMcpSetup?.();
   return {
     accountId: account.id,
+    providerName: name,
     name: accountModel === "many" ? `${name} (${account.label})` : name,
     state: setup ? stateOf(store, account, setup) : "manual",
   };

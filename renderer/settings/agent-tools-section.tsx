@@ -53,7 +53,7 @@ const VERBS: Partial<Record<Registration["state"], string>> = {
   broken: "Repair",
 };
 
-function AccountTools({ accountId, name, state }: Registration): ReactNode {
+function AccountTools({ accountId, providerName, name, state }: Registration): ReactNode {
   const change = useAction(state === "on" ? "agent_tools_remove" : "agent_tools_add");
   const verb = VERBS[state];
 
@@ -62,7 +62,7 @@ function AccountTools({ accountId, name, state }: Registration): ReactNode {
       title={name}
       detail={REGISTRATION_WORDS[state]}
       keywords={KEYWORDS}
-      lead={<Monogram name={name} />}
+      lead={<Monogram name={providerName} />}
       badge={
         state === "on" && (
           <Badge tone="calm" icon={Check}>

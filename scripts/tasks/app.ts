@@ -12,6 +12,7 @@ export async function start(args: string[]): Promise<void> {
 export async function dev(args: string[]): Promise<void> {
   await ensureElectron();
   await run(["npm", "run", "--silent", "build:cli"]);
+  await run(["npm", "run", "--silent", "build:phone"]);
   await withDesktop((env) =>
     run(["electron-vite", "dev", "--watch", "--", ...electronFlags(), ...args], { env }),
   );

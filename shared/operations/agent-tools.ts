@@ -11,6 +11,7 @@ const Settings = z.object({
 
 const Registration = z.object({
   accountId: z.string(),
+  providerName: z.string(),
   name: z.string(),
   state: z
     .enum(["on", "off", "broken", "unreadable", "manual"])

@@ -1,0 +1,94 @@
+import "../activity/activity.css";
+import { Gauge, History, RefreshCw } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { ActivityRow } from "../activity/activity-row.tsx";
+import { act, write } from "../data/act.ts";
+import { useQuery } from "../data/use-query.ts";
+import { IconButton } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { optionsOf } from "../ui/select.tsx";
+import { Empty } from "../ui/states.tsx";
+import { Segmented } from "../ui/toggles.tsx";
+import { AccountCards } from "../usage/account-cards.tsx";
+import { OverrideCard } from "../usage/override-card.tsx";
+import { PauseRules } from "../usage/pause-rules.tsx";
+import { QuotaManagementCard } from "../usage/quota-management-card.tsx";
+import { open, switchTo } from "./places.ts";
+import { PageBar, Screen, Shown } from "./screen.tsx";
+
+const TABS = optionsOf({ usage: "Usage", decisions: "Decisions" });
+
+export function ActivityScreen({ tab }: { tab: "usage" | "decisions" }): ReactNode {
+  return (
+    <Screen
+      title="Activity"
+      tools={
+        <IconButton
+          icon={RefreshCw}
+          label="Refresh all"
+          size="normal"
+          onPress={() => void act("usage_refresh", {})}
+        />
+      }
+      foot={<PageBar current="Activity" />}
+    >
+      <Segmented label="Show" options={TABS} value={tab} onChange={switchTo} />
+      {tab === "usage" ? <Usage /> : <Decisions />}
+    </Screen>
+  );
+}
+
+function Usage(): ReactNode {
+  const usage = useQuery("usage_overview", {});
+  const rules = useQuery("quota_rules_list", {}).data;
+  const controls = useQuery("launch_controls", {}).data;
+  // No one asked for this one, so its failure is left to the banner.
+  useEffect(() => void write("usage_refresh", { onlyIfOld: true }).catch(() => {}), []);
+
+  return (
+    <Shown query={usage}>
+      {({ accounts }) => (
+        <>
+          {rules && <QuotaManagementCard rules={rules.rules} onOpen={() => open("rules")} />}
+          <section className="stack" aria-label="Gauges">
+            <h2 className="unseen">Gauges</h2>
+            {accounts.length > 0 ? (
+              <AccountCards accounts={accounts} />
+            ) : (
+              <Empty icon={Gauge} title="No account to watch yet">
+                Sign in to an agent's CLI on your computer, and its gauges show here.
+              </Empty>
+            )}
+          </section>
+          {rules && controls && (
+            <>
+              <OverrideCard override={controls.override} providers={rules.providers} />
+              <PauseRules controls={controls} />
+            </>
+          )}
+        </>
+      )}
+    </Shown>
+  );
+}
+
+function Decisions(): ReactNode {
+  const catalog = useQuery("providers_list", {}).data?.providers ?? [];
+  return (
+    <Shown query={useQuery("activity_list", { kinds: ["launch", "firing", "move", "alert"] })}>
+      {({ entries }) =>
+        entries.length === 0 ? (
+          <Empty icon={History} title="Nothing yet">
+            Launches, firings and alerts show here as they happen.
+          </Empty>
+        ) : (
+          <Card isList>
+            {entries.map((entry) => (
+              <ActivityRow key={entry.id} entry={entry} catalog={catalog} />
+            ))}
+          </Card>
+        )
+      }
+    </Shown>
+  );
+}

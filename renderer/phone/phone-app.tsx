@@ -1,0 +1,41 @@
+import "./phone.css";
+import type { ReactNode } from "react";
+import { Boundary } from "../ui/states.tsx";
+import { Toasts } from "../ui/toast.tsx";
+import { ActivityScreen } from "./activity-screen.tsx";
+import { EditorScreen } from "./editor-screen.tsx";
+import { useKeptEdit } from "./kept-edit.ts";
+import { PairScreen } from "./pair-screen.tsx";
+import { usePairing } from "./pairing.ts";
+import { useWhereabouts } from "./places.ts";
+import { RulesScreen } from "./rules-screen.tsx";
+import { SettingsScreen } from "./settings-screen.tsx";
+
+export function PhoneApp(): ReactNode {
+  return (
+    <>
+      <Boundary>
+        <CurrentScreen />
+      </Boundary>
+      <Toasts />
+    </>
+  );
+}
+
+function CurrentScreen(): ReactNode {
+  const { place, code } = useWhereabouts();
+  const isPaired = usePairing(({ token }) => token !== null);
+  const edit = useKeptEdit((kept) => kept.edit);
+
+  if (!isPaired) return <PairScreen key={code} scanned={code} />;
+  switch (place) {
+    case "usage":
+    case "decisions":
+      return <ActivityScreen tab={place} />;
+    case "settings":
+      return <SettingsScreen />;
+    case "rules":
+    case "editor":
+      return place === "editor" && edit ? <EditorScreen edit={edit} /> : <RulesScreen />;
+  }
+}

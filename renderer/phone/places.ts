@@ -1,0 +1,38 @@
+import { create } from "zustand";
+
+export type Place = "usage" | "decisions" | "settings" | "rules" | "editor";
+
+interface Whereabouts {
+  place: Place;
+  /** From a scanned link, until it is used. */
+  code: string | null;
+}
+
+/** Each full screen is an entry in the browser's history, so the phone's own Back works. */
+export const useWhereabouts = create<Whereabouts>(() => ({ place: "usage", code: null }));
+
+function look(): void {
+  const code = new URLSearchParams(location.hash.slice(1)).get("pair");
+  if (code) history.replaceState(null, "", location.pathname);
+  useWhereabouts.setState({
+    place: (history.state as Place | null) ?? "usage",
+    ...(code && { code }),
+  });
+}
+
+export function open(place: Place): void {
+  history.pushState(place, "");
+  look();
+}
+
+export function switchTo(place: Place): void {
+  history.replaceState(place, "");
+  look();
+}
+
+export function goBack(): void {
+  history.back();
+}
+
+addEventListener("popstate", look);
+look();
