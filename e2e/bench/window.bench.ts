@@ -113,7 +113,7 @@ async function timeResponses(app: App): Promise<void> {
       await timeClick(app.page.locator("button.action-card"), ".rule"),
     );
     times["A rule is switched"]!.push(
-      await timeClick(app.page.locator(".switch").first(), flipped),
+      await timeClick(app.page.getByRole("switch").first(), flipped),
     );
     await app.press("Close");
   }

@@ -22,5 +22,8 @@ function whyNot(name: string, input: Record<string, unknown>): string | undefine
   if (name === "accounts_add" && input.directory !== undefined) {
     return "The demo reads none of your folders. Leave the folder empty for another sample account.";
   }
+  if (name === "agent_tools_add") {
+    return "The demo's CLIs are stand-ins. Leave the demo to give your own the tools.";
+  }
   return undefined;
 }

@@ -1,7 +1,13 @@
 import "./rule-list.css";
-import { isEqual } from "es-toolkit";
-import { memo, type ReactNode, useDeferredValue } from "react";
-import { DropIndicator, GridList, GridListItem, useDragAndDrop } from "react-aria-components";
+import { type ReactNode, useDeferredValue } from "react";
+import {
+  DropIndicator,
+  GridList,
+  GridListItem,
+  ListLayout,
+  useDragAndDrop,
+  Virtualizer,
+} from "react-aria-components";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import type { Rule } from "#shared/rules/rule.ts";
@@ -9,10 +15,8 @@ import { act } from "../data/act.ts";
 import { positionAfterDrop } from "./drop-position.ts";
 import { RuleRow } from "./rule-row.tsx";
 
-const FIRST_SCREEN = 6;
-
-/** Every read brings new objects, of which few differ. */
-const Row = memo(RuleRow, isEqual);
+const FIRST_SCREEN = 5;
+const LAYOUT = { estimatedRowSize: 86, gap: 8 };
 
 interface RuleListProps {
   rules: readonly RuleListing[];
@@ -39,12 +43,15 @@ export function RuleList({ rules, catalog, onEdit }: RuleListProps): ReactNode {
   });
 
   return (
-    <GridList className="rule-list" aria-label="Rules" dragAndDropHooks={dragAndDropHooks}>
-      {rules.slice(0, shown).map((rule) => (
-        <GridListItem key={rule.id} id={rule.id} textValue={rule.title} className="rule">
-          <Row rule={rule} catalog={catalog} isOrdered={isOrdered} onEdit={onEdit} />
-        </GridListItem>
-      ))}
-    </GridList>
+    // Only the rows in view are drawn: a hundred take a third of a second at every change.
+    <Virtualizer layout={ListLayout} layoutOptions={LAYOUT} shouldObserveItemSize>
+      <GridList className="rule-list" aria-label="Rules" dragAndDropHooks={dragAndDropHooks}>
+        {rules.slice(0, shown).map((rule) => (
+          <GridListItem key={rule.id} id={rule.id} textValue={rule.title} className="rule">
+            <RuleRow rule={rule} catalog={catalog} isOrdered={isOrdered} onEdit={onEdit} />
+          </GridListItem>
+        ))}
+      </GridList>
+    </Virtualizer>
   );
 }

@@ -1,6 +1,6 @@
 import { pick } from "es-toolkit";
 import { GripVertical, Pencil, Trash2, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, startTransition, useOptimistic } from "react";
 import { Button } from "react-aria-components";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
@@ -34,7 +34,7 @@ async function deleteWithUndo({ id, title }: RuleListing): Promise<void> {
 }
 
 export function RuleRow({ rule, catalog, isOrdered, onEdit }: RuleRowProps): ReactNode {
-  const { id, title, position, enabled, status, warnings } = rule;
+  const { title, position, status, warnings } = rule;
 
   return (
     <div className="rule-body" data-state={status.state}>
@@ -49,11 +49,7 @@ export function RuleRow({ rule, catalog, isOrdered, onEdit }: RuleRowProps): Rea
           {isOrdered && <span className="hint rule-priority">Priority {position}</span>}
         </span>
         <RuleStatus status={status} />
-        <Switch
-          label={`Enable ${title}`}
-          isSelected={enabled}
-          onChange={(on) => void act("quota_rules_save", { ruleId: id, enabled: on })}
-        />
+        <RuleSwitch rule={rule} />
         <span className="rule-tools">
           <IconButton icon={Pencil} label="Edit" onPress={() => onEdit(storedPartOf(rule))} />
           <IconButton icon={Trash2} label="Delete" onPress={() => void deleteWithUndo(rule)} />
@@ -67,4 +63,15 @@ export function RuleRow({ rule, catalog, isOrdered, onEdit }: RuleRowProps): Rea
       ))}
     </div>
   );
+}
+
+/** It moves at once, and moves back if the change is refused. */
+function RuleSwitch({ rule: { id, title, enabled } }: { rule: RuleListing }): ReactNode {
+  const [isOn, showAs] = useOptimistic(enabled);
+  const flip = (on: boolean): void =>
+    startTransition(async () => {
+      showAs(on);
+      await act("quota_rules_save", { ruleId: id, enabled: on });
+    });
+  return <Switch label={`Enable ${title}`} isSelected={isOn} onChange={flip} />;
 }
