@@ -43,8 +43,9 @@ async function send(terminal, text) {
   terminal.type("\r");
 }
 
-/** The CLIs also ask for titles and suggestions, with no tools. */
-const turnsOf = (account) => account.turns().filter(({ body }) => body.tools?.length > 0);
+/** The CLIs also ask for a title: Claude with no tools, Codex with a schema for the answer. */
+const turnsOf = (account) =>
+  account.turns().filter(({ body }) => (body.messages ? body.tools?.length : !body.text?.format));
 const textOf = (turn) => JSON.stringify(turn.body);
 const movesIn = async (box) =>
   (await box.json(["activity"])).entries.filter(({ kind }) => kind === "move");
@@ -107,7 +108,9 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     own.release();
     await terminal.waitFor(`Reply from ${own.id}`);
     await sleep(A_WHILE);
-    expect(terminal.screen()).toContain("half-typed");
+    // Near a limit Codex offers a lighter model, in a menu that hides the message.
+    if (terminal.screen().includes("Approaching rate limits")) terminal.type("\x1B");
+    await terminal.waitFor("half-typed");
     expect(await movesIn(box)).toEqual([]);
 
     terminal.type("\r");
@@ -164,6 +167,11 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     expect(spare.turns()).not.toEqual([]);
 
     own.set({ turn: "ok" });
+    if (provider === "claude") {
+      await terminal.waitFor("What do you want to do?");
+      terminal.type("\x1B");
+      await terminal.waitFor(cli.ready);
+    }
     await send(terminal, "third-task");
     await expect
       .poll(() => textOf(turnsOf(own).at(-1)))
@@ -179,6 +187,10 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     await terminal.waitFor("Stopped");
     terminal.type("fg\r");
     await terminal.waitFor(cli.ready);
+    // Codex throws away what is typed while it takes the terminal back.
+    await expect
+      .poll(() => (terminal.type("z"), terminal.screen()), { interval: 300 })
+      .toMatch(/[›❯]\sz/);
     await send(terminal, "after-fg");
     await terminal.waitFor(`Reply from ${own.id}`);
   });
@@ -198,7 +210,7 @@ test("a question of trust goes to the user, and a No brings the agent back", asy
 
   terminal.type("\r");
   await terminal.waitFor("could not resume on");
-  await terminal.waitFor(/remember-the-heron[^]*shift\+tab/);
+  await terminal.waitFor(/remember-the-heron[^]*hit your/);
   expect(readFileSync(file, "utf8")).not.toMatch(/"hasTrustDialogAccepted": ?true/);
 });
 

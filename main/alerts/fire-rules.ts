@@ -4,6 +4,7 @@ import { type Evidence, judgeCondition } from "#shared/rules/condition.ts";
 import { isPaused } from "#shared/rules/decide.ts";
 import { gaugeWords, toGaugeEvidence } from "#shared/rules/decision-words.ts";
 import type { Facts } from "#shared/rules/decision.ts";
+import { hiderOf } from "#shared/rules/hides.ts";
 import { stepLatches } from "#shared/rules/latch.ts";
 import type { Rule } from "#shared/rules/rule.ts";
 import { ruleSentence, ruleTitle } from "#shared/rules/sentence.ts";
@@ -23,7 +24,8 @@ export function fireRules(store: Store, facts: Facts): Firing[] {
 
   return rules.flatMap((rule) => {
     const finding = judgeCondition(rule.condition, facts.accounts, facts.now);
-    const met = finding.kind === "met" && rule.enabled && !isPaused(facts) ? finding.gauges : [];
+    const mayAct = rule.enabled && !isPaused(facts) && !hiderOf(rule, facts.rules);
+    const met = finding.kind === "met" && mayAct ? finding.gauges : [];
     const subject = Latches.ofRule(rule.id);
     const step = stepLatches(latches.get(subject), {
       line: rule.condition,

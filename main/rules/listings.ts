@@ -6,22 +6,25 @@ import type { Store } from "#main/store/store.ts";
 import type { RuleListing, RuleWarning } from "#shared/operations/rules.ts";
 import { providerName } from "#shared/quota/words.ts";
 import type { Facts } from "#shared/rules/decision.ts";
-import { hides } from "#shared/rules/hides.ts";
+import { hiderOf } from "#shared/rules/hides.ts";
 import type { Rule } from "#shared/rules/rule.ts";
 import { ruleSentence, ruleTitle } from "#shared/rules/sentence.ts";
 import { ruleStatus } from "#shared/rules/status.ts";
 import { targetTrouble } from "#shared/rules/target-trouble.ts";
 import { RuleBook } from "./rule-book.ts";
+import { triggerWarnings } from "./trigger-checks.ts";
 
 /** Describes rules against one look at the machine, however many there are. */
 export class RuleLister {
   readonly facts: Facts;
+  readonly #store: Store;
   readonly #book: RuleBook;
   readonly #isInstalled: (provider: string) => boolean;
   readonly #restrictingFiles: (provider: string) => string[];
 
   constructor(store: Store, facts: Facts) {
     this.facts = facts;
+    this.#store = store;
     this.#book = new RuleBook(store);
     this.#isInstalled = memoize((id: string) => {
       const provider = findProvider(id);
@@ -46,16 +49,12 @@ export class RuleLister {
     };
   }
 
-  /** A rule that is not stored yet is judged as the last one. */
   warnings(rule: Rule): RuleWarning[] {
     const { rules, providers } = this.facts;
     const { condition, action } = rule;
     const warnings: RuleWarning[] = [];
 
-    const index = rules.findIndex(({ id }) => id === rule.id);
-    const hider = rules
-      .slice(0, index === -1 ? undefined : index)
-      .find((earlier) => hides(earlier, rule));
+    const hider = hiderOf(rule, rules);
     if (hider) {
       const message = `Never acts: "${ruleTitle(hider, providers)}" comes first and takes all of its launches.`;
       warnings.push({ kind: "hidden", message });
@@ -73,6 +72,6 @@ export class RuleLister {
       const message = `${file} holds deny rules that ${providerName(providers, action.provider)} would not obey, so this rule is skipped until you accept that CLI's own settings.`;
       if (file) warnings.push({ kind: "source-settings", message });
     }
-    return warnings;
+    return [...warnings, ...triggerWarnings(this.#store, rule, this.facts)];
   }
 }

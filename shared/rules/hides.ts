@@ -1,6 +1,12 @@
 import type { Condition, LaunchAction, Rule } from "./rule.ts";
 import { isLaunchRule } from "./vocabulary.ts";
 
+/** The rule above this one that leaves it nothing. One that is not stored yet counts as the last. */
+export function hiderOf(rule: Rule, rules: readonly Rule[]): Rule | undefined {
+  const index = rules.findIndex(({ id }) => id === rule.id);
+  return rules.slice(0, index === -1 ? undefined : index).find((earlier) => hides(earlier, rule));
+}
+
 /** Whether `earlier` wins every launch that `later` could ever take. When unsure, it does not. */
 export function hides(earlier: Rule, later: Rule): boolean {
   if (!earlier.enabled || !isLaunchRule(earlier) || !isLaunchRule(later)) return false;

@@ -4,10 +4,12 @@ import { judgeCondition } from "./condition.ts";
 import { isPaused } from "./decide.ts";
 import { findingWords, toGaugeEvidence } from "./decision-words.ts";
 import type { Facts } from "./decision.ts";
+import { hiderOf } from "./hides.ts";
 import type { Rule } from "./rule.ts";
 
 /** The "Right now" line of a rule. */
-export function ruleStatus({ enabled, condition }: Rule, facts: Facts): RuleStatus {
+export function ruleStatus(rule: Rule, facts: Facts): RuleStatus {
+  const { enabled, condition } = rule;
   const finding = judgeCondition(condition, facts.accounts, facts.now);
   const gauge =
     finding.kind === "no-reading" ? null : toGaugeEvidence(finding.gauge, facts.providers);
@@ -18,7 +20,9 @@ export function ruleStatus({ enabled, condition }: Rule, facts: Facts): RuleStat
   if (!gauge) return { state: "no-reading", text: "No reading yet", ...evidence };
 
   const percent = formatPercent(gauge.usedPercent);
-  return finding.kind === "met"
-    ? { state: "firing", text: `Firing now, ${percent}`, ...evidence }
-    : { state: "idle", text: `Will not fire, ${percent}`, ...evidence };
+  if (finding.kind !== "met")
+    return { state: "idle", text: `Will not fire, ${percent}`, ...evidence };
+  return hiderOf(rule, facts.rules)
+    ? { state: "idle", text: `Outranked, ${percent}`, ...evidence }
+    : { state: "firing", text: `Firing now, ${percent}`, ...evidence };
 }

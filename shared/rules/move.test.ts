@@ -1,0 +1,133 @@
+import { expect, test } from "vitest";
+import { HOUR, MINUTE } from "../time.ts";
+import { aLaunch, anAccount, aRule, BLOCK, factsOf, gauge, NOON, RESET, week } from "./fixtures.ts";
+import { strandedWords } from "./move-words.ts";
+import { decideMove } from "./move.ts";
+
+const MOVE = { kind: "switch-running" };
+const own = (gauges, more) => anAccount("claude:default", gauges, more);
+const spare = (gauges, more) => anAccount("claude:spare", gauges, more);
+const third = (gauges) => anAccount("claude:third", gauges);
+const limit = (more = {}) => ({ at: NOON, window: "session", resetsAt: RESET, ...more });
+const OVERAGE = { overage: { unit: "USD", spent: 0, limit: null, balance: null } };
+
+function decide({ agent, rules = [aRule("move", { percent: 99 }, MOVE)], ...facts }) {
+  const moving = { ...aLaunch(), limit: null, barred: new Map(), cannotFollow: () => null };
+  return decideMove({ ...moving, ...agent }, factsOf({ rules, ...facts }));
+}
+
+test.for([
+  { when: "under the threshold", accounts: [own(98.9), spare(0)], outcome: "stay" },
+  { when: "at it", accounts: [own(99), spare(0)], outcome: "claude:spare" },
+  { when: "another account is full", accounts: [own(5), spare(100)], outcome: "stay" },
+  { when: "two have room", accounts: [own(99), spare(40), third(10)], outcome: "claude:third" },
+  { when: "the spare is at 94", accounts: [own(99), spare(94)], outcome: "claude:spare" },
+  { when: "the spare is at 97", accounts: [own(99), spare(97)], outcome: "too-full" },
+  { when: "the spare is spent", accounts: [own(99), spare(100)], outcome: "exhausted" },
+  { when: "the spare would bill", accounts: [own(99), spare(100, OVERAGE)], outcome: "overage" },
+  { when: "the spare is unread", accounts: [own(99), spare(null)], outcome: "unread" },
+  { when: "there is no spare", accounts: [own(99)], outcome: "no-other-account" },
+  {
+    when: "the spare's reading is old",
+    accounts: [own(99), spare(0, { readAt: NOON - HOUR })],
+    outcome: "unread",
+  },
+  {
+    when: "the spare is signed out",
+    accounts: [own(99), spare(0, { failure: "signed-out" })],
+    outcome: "signed-out",
+  },
+  {
+    when: "a session rule's spare has a nearly full week",
+    rules: [aRule("move", { window: "session" }, MOVE)],
+    accounts: [own(99), spare([gauge(0), week(96)])],
+    outcome: "too-full",
+  },
+  {
+    when: "another model's week is full",
+    agent: { model: "sonnet" },
+    accounts: [own([gauge(1), week(100, "fable")]), spare(0)],
+    outcome: "claude:spare",
+  },
+  {
+    when: "the rule allows overage",
+    rules: [aRule("move", {}, { ...MOVE, allowPaid: true })],
+    accounts: [own(99), spare(100, OVERAGE)],
+    outcome: "claude:spare",
+  },
+  {
+    when: "the rule names its target",
+    rules: [aRule("move", {}, { ...MOVE, accountId: "claude:spare" })],
+    accounts: [own(99), spare(40), third(10)],
+    outcome: "claude:spare",
+  },
+  {
+    when: "the rule watches another account",
+    rules: [aRule("move", { accountId: "claude:third" }, MOVE)],
+    accounts: [own(99), spare(0), third(99)],
+    outcome: "stay",
+  },
+  {
+    when: "a rule blocks launches on the spare",
+    rules: [aRule("move", {}, MOVE), aRule("keep", { percent: 50 }, BLOCK)],
+    accounts: [own(99), spare(60)],
+    outcome: "blocked",
+  },
+  { when: "it is pinned", agent: { pinned: true }, accounts: [own(99), spare(0)], outcome: "stay" },
+  { when: "rules are paused", pausedUntil: RESET, accounts: [own(99), spare(0)], outcome: "stay" },
+  {
+    when: "it left the spare in this window",
+    agent: { barred: new Map([["claude:spare", { until: NOON + 1, why: "left" }]]) },
+    accounts: [own(99), spare(0)],
+    outcome: "left",
+  },
+  {
+    when: "it left the spare in an earlier window",
+    agent: { barred: new Map([["claude:spare", { until: NOON, why: "left" }]]) },
+    accounts: [own(99), spare(0)],
+    outcome: "claude:spare",
+  },
+  {
+    when: "its restrictions cannot follow",
+    agent: { cannotFollow: () => "a reason" },
+    accounts: [own(99), spare(0)],
+    outcome: "cannot-follow",
+  },
+  {
+    when: "it hits the limit before any reading shows it",
+    agent: { limit: limit() },
+    accounts: [own(80), spare(0)],
+    outcome: "claude:spare",
+  },
+  {
+    when: "it hits a limit that the rule does not watch",
+    rules: [aRule("move", { window: "weekly" }, MOVE)],
+    agent: { limit: limit() },
+    accounts: [own([gauge(80), week(20)]), spare(0)],
+    outcome: "stay",
+  },
+  {
+    when: "an unnamed limit is put down to the fullest gauge",
+    rules: [aRule("move", { window: "weekly", percent: 99 }, MOVE)],
+    agent: { limit: limit({ window: null, resetsAt: null }) },
+    accounts: [own([gauge(20), week(80)]), spare(0)],
+    outcome: "claude:spare",
+  },
+  {
+    when: "a much later reading shows that the limit has lifted",
+    agent: { limit: limit({ at: NOON - 10 * MINUTE }) },
+    accounts: [own(0), spare(0)],
+    outcome: "stay",
+  },
+])("when $when: $outcome", ({ outcome, ...situation }) => {
+  const decision = decide(situation);
+  expect(decision.to?.id ?? decision.obstacle?.kind ?? decision.kind).toBe(outcome);
+});
+
+test("with every account full, work resumes at the first reset", () => {
+  const accounts = [own(100), spare([gauge(100, { resetsAt: NOON + 40 * MINUTE })])];
+  const decision = decide({ accounts });
+  expect(strandedWords(decision, factsOf({ accounts }))).toMatch(
+    /Claude \(default\) session is at 100%, but Claude \(spare\) is used up\. This agent stays\. Work can resume in 40 min/,
+  );
+});
