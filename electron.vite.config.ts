@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
 import type { Plugin } from "vite";
@@ -30,7 +31,7 @@ export default defineConfig({
     build: {
       minify: true,
       rolldownOptions: {
-        input: "renderer/index.html",
+        input: resolve("renderer/index.html"),
         // Libraries mark their modules for React's server and compiler, neither of which we use.
         checks: { moduleLevelDirective: false },
       },
