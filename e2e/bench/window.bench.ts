@@ -6,12 +6,14 @@ import { median, sumBy } from "es-toolkit";
 import { App } from "#e2e/support/app.ts";
 import { REPO } from "#e2e/support/paths.ts";
 import { createSandbox } from "#e2e/support/sandbox.ts";
+import { MINUTE, SECOND } from "#shared/time.ts";
 import { fillHeavily } from "./heavy-store.ts";
 
 const ELECTRON: string = createRequire(import.meta.url)("electron");
 const EMPTY = join(import.meta.dirname, "empty-window");
 const RUNS = 7;
-const IDLE_MS = 60_000;
+/** One whole round of polling, so that the figure holds a scan of every account. */
+const IDLE_FOR = 5 * MINUTE;
 
 const box = await createSandbox();
 try {
@@ -67,12 +69,12 @@ async function timeToGauge(folder: string): Promise<number> {
 
 async function compareAtRest(): Promise<void> {
   const emptyApp = await App.launch(box, { executablePath: ELECTRON, args: [EMPTY] });
-  const empty = await atRest(emptyApp);
+  const empty = await atRest(emptyApp, 20 * SECOND);
   await emptyApp.close();
 
   const app = await App.launch(box);
   try {
-    const ours = await atRest(app);
+    const ours = await atRest(app, IDLE_FOR);
     report("Memory, all processes", ratio(ours.megabytes, empty.megabytes, "MB"), "1.3×");
     report(
       "Idle CPU, of one core",
@@ -86,16 +88,16 @@ async function compareAtRest(): Promise<void> {
 }
 
 /** Electron's own processes. The CLIs that a scan starts are not among them. */
-async function atRest({ electron, page }: App) {
+async function atRest({ electron, page }: App, duration: number) {
   const metrics = () => electron.evaluate(({ app }) => app.getAppMetrics());
   const cpuSeconds = async () => sumBy(await metrics(), ({ cpu }) => cpu.cumulativeCPUUsage ?? 0);
   await page.locator("[elementtiming]").first().waitFor();
-  await sleep(20_000);
+  await sleep(20 * SECOND);
 
   const before = await cpuSeconds();
-  await sleep(IDLE_MS);
+  await sleep(duration);
   return {
-    cpuPercent: (((await cpuSeconds()) - before) / (IDLE_MS / 1000)) * 100,
+    cpuPercent: (((await cpuSeconds()) - before) / (duration / SECOND)) * 100,
     megabytes: sumBy(await metrics(), ({ memory }) => memory.workingSetSize) / 1024,
   };
 }
@@ -128,8 +130,10 @@ async function timeClick(target: Locator, selector: string): Promise<number> {
   return target.evaluate(async (element: HTMLElement, wanted) => {
     const start = performance.now();
     element.click();
-    do await new Promise(requestAnimationFrame);
-    while (!document.querySelector(wanted));
+    do {
+      await new Promise(requestAnimationFrame);
+      if (performance.now() - start > 30_000) throw new Error(`${wanted} never showed.`);
+    } while (!document.querySelector(wanted));
     await scheduler.postTask(() => {}, { priority: "user-blocking" });
     return performance.now() - start;
   }, selector);

@@ -3,16 +3,14 @@ import { once } from "node:events";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SWITCHED_OFF } from "#main/accounts/accounts.ts";
 import { type Core, createCore } from "#main/core.ts";
-import { callAs } from "#main/dispatcher.ts";
-import { PROVIDERS } from "#main/providers/providers.ts";
 import { homeOf } from "#main/system/environment.ts";
 import { accountIdOf } from "#shared/quota/account.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
-import { fenced, hasSample } from "./fence.ts";
+import { fenced } from "./fence.ts";
+import { furnish } from "./furnish.ts";
 import { makeSampleMachine } from "./sample-machine.ts";
-import { FILLS_AFTER, gaugesAt, HISTORY, SAMPLE_ACCOUNTS, SAMPLE_RULES } from "./story.ts";
+import { FILLS_AFTER, gaugesAt, SAMPLE_ACCOUNTS } from "./story.ts";
 
 export interface Demo {
   core: Core;
@@ -45,26 +43,6 @@ export async function openDemo(paths: { cliFolder: string; standInScript: string
       await rm(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
-}
-
-async function furnish(core: Core, startedAt: number): Promise<void> {
-  const call = callAs(core.dispatch, "cli");
-  const unsampled = PROVIDERS.map(({ id }) => id).filter((id) => !hasSample(id));
-  core.settings.set(SWITCHED_OFF, unsampled);
-
-  for (const { provider, name, label } of SAMPLE_ACCOUNTS) {
-    if (name !== "default") await call("accounts_add", { provider, name });
-    await call("accounts_rename", { accountId: accountIdOf(provider, name), label });
-  }
-  core.db.transaction(() => {
-    for (const account of SAMPLE_ACCOUNTS) {
-      const id = accountIdOf(account.provider, account.name);
-      for (let at = startedAt - HISTORY.reachesBack; at < startedAt; at += HISTORY.every) {
-        core.scans.history.add(id, { readAt: at, gauges: gaugesAt(account, startedAt, at) });
-      }
-    }
-  });
-  await call("quota_rules_replace", { rules: SAMPLE_RULES });
 }
 
 /** The stand-ins report the same figures, but polling keeps to a pace too slow to watch. */

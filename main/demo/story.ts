@@ -1,7 +1,7 @@
 import { clamp } from "es-toolkit";
 import { type Gauge, type NamedWindow, WINDOW_LENGTH } from "#shared/quota/gauge.ts";
 import type { RuleInput } from "#shared/rules/rule.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "#shared/time.ts";
+import { DAY, MINUTE, SECOND } from "#shared/time.ts";
 
 /** How long after the demo starts the first account's session is full. */
 export const FILLS_AFTER = 25 * SECOND;
@@ -108,5 +108,3 @@ function inBursts(share: number): number {
   const turns = 5 * 2 * Math.PI;
   return share - (0.8 * Math.sin(share * turns)) / turns;
 }
-
-export const HISTORY = { reachesBack: 7 * DAY, every: HOUR / 6 };

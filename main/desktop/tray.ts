@@ -12,7 +12,7 @@ const LINE: Item = { type: "separator" };
 
 /** The icon in the tray, whose menu shows the gauges. */
 export class GaugeTray {
-  readonly update = throttle(() => void this.#rebuild().catch(console.error), SECOND, {
+  readonly update = throttle(() => void this.#rebuild().catch(console.error), 2 * SECOND, {
     edges: ["trailing"],
   });
   readonly #window: MainWindow;

@@ -1,7 +1,7 @@
-import { isEqual, omit } from "es-toolkit";
+import { isEqual, omit, throttle } from "es-toolkit";
 import { create } from "zustand";
 import { type Failure, toFailure } from "#shared/operations/errors.ts";
-import { SECOND } from "#shared/time.ts";
+import { MINUTE } from "#shared/time.ts";
 import { call, type Input, onEvent, type ReadName } from "./transport.ts";
 
 export interface Answer {
@@ -17,7 +17,9 @@ interface Watch {
 }
 
 /** Forecasts, staleness and rule status change with time alone, which no event announces. */
-const READ_AGAIN_EVERY = 30 * SECOND;
+const READ_AGAIN_EVERY = MINUTE;
+/** A scan or a batch writes in bursts. The first write of one still shows at once. */
+const BETWEEN_READS = 600;
 
 /** The latest answer to each question that something on screen is asking. */
 export const useAnswers = create<Record<string, Answer>>(() => ({}));
@@ -74,6 +76,6 @@ function readAllIfVisible(): void {
   if (!document.hidden) void readAll();
 }
 
-onEvent("changed", readAllIfVisible);
+onEvent("changed", throttle(readAllIfVisible, BETWEEN_READS));
 document.addEventListener("visibilitychange", readAllIfVisible);
 setInterval(readAllIfVisible, READ_AGAIN_EVERY);
