@@ -1,7 +1,64 @@
-import { ledgerHandlers } from "#main/ledger/handlers.ts";
+import { ledgerHandlers, reportEntry } from "#main/ledger/handlers.ts";
+import { latestEntries } from "#main/ledger/ledger.ts";
 import type { Feature, Services } from "#main/services.ts";
-import type { batchOperations } from "#shared/operations/batches.ts";
+import type { batchOperations, BatchReport } from "#shared/operations/batches.ts";
+import { batchNamed, listBatches, removeBatch, reportOn } from "./batches.ts";
+import { interrupt, makeDue } from "./controls.ts";
+import { batchDuty } from "./duty.ts";
+import { pageOfItems } from "./items.ts";
+
+const ATTEMPTS_SHOWN = 12;
 
 export function batchFeature(services: Services): Feature<typeof batchOperations> {
-  return { handlers: ledgerHandlers(services) };
+  const { db } = services;
+  const report = (job: string): BatchReport => reportOn(db, batchNamed(db, job));
+
+  return {
+    duty: batchDuty(services),
+    handlers: {
+      ...ledgerHandlers(services),
+
+      async batch_preview(spec) {
+        const { preview } = await import("./submit.ts");
+        return preview(services, spec);
+      },
+
+      async batch_start(spec) {
+        const { submit } = await import("./submit.ts");
+        return submit(services, spec, () => report(spec.job));
+      },
+
+      batch_list: () => ({ batches: listBatches(db).map((batch) => reportOn(db, batch)) }),
+
+      batch_status: (page) => ({
+        batch: report(page.job),
+        items: pageOfItems(db, page).map((item) => ({
+          ...item,
+          attempts: latestEntries(db, { job: page.job, key: item.key }, ATTEMPTS_SHOWN)
+            .map(reportEntry)
+            .toReversed(),
+        })),
+      }),
+
+      batch_pause({ job }) {
+        interrupt(db, job, "paused");
+        return report(job);
+      },
+
+      batch_cancel({ job }) {
+        interrupt(db, job, "cancelled");
+        return report(job);
+      },
+
+      batch_resume({ job }) {
+        makeDue(db, job);
+        return report(job);
+      },
+
+      batch_remove({ job }) {
+        removeBatch(db, job);
+        return {};
+      },
+    },
+  };
 }

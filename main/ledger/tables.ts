@@ -35,7 +35,8 @@ export const LEDGER_TABLES = `
   CREATE TABLE spend (
     budget TEXT NOT NULL COLLATE NOCASE, span INTEGER NOT NULL, start INTEGER NOT NULL,
     ok INTEGER NOT NULL, retry INTEGER NOT NULL, failed INTEGER NOT NULL, attempts INTEGER NOT NULL,
-    PRIMARY KEY (budget, span, start)
+    -- When a damaged store is salvaged, the sums that the entries have rebuilt stand.
+    PRIMARY KEY (budget, span, start) ON CONFLICT IGNORE
   ) STRICT, WITHOUT ROWID;
   CREATE TRIGGER ledger_added AFTER INSERT ON ledger BEGIN ${addToSpend("NEW", "+")} END;
   CREATE TRIGGER ledger_settled AFTER UPDATE ON ledger BEGIN

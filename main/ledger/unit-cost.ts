@@ -33,7 +33,7 @@ export function unitCostOf(db: Database, { job, target, ...given }: CostQuery): 
   );
   const [good, wasted] = partition(recent, ({ status }) => status === "ok");
   const useful = tokensOf(good);
-  if (good.length < PILOT_ITEMS) {
+  if (good.length < (given.perItem === undefined ? 1 : PILOT_ITEMS)) {
     return {
       perItem: given.perItem ?? null,
       replay: given.replay ?? DEFAULT_REPLAY,

@@ -14,6 +14,8 @@ export interface GaugeTrack extends Gauge {
   seen: number;
   /** Attempts started that the latest reading may not show. */
   unseen: number;
+  /** The percent that earlier runs have spent, and that the latest reading may not show. */
+  owed: number;
   /** Earlier stretches: the most that they can have risen, over so many attempts. */
   past: { rise: number; attempts: number };
 }
@@ -26,6 +28,8 @@ export interface Margins {
 
 /** Gauges show whole percents, so the true level may be this much higher. */
 const GRAIN = 1;
+/** Left under the ceiling for what other work adds while the last attempts are in flight. */
+const CUSHION = 1.5;
 /** What an attempt is taken to cost until one has been measured. */
 const FIRST_GUESS = 2;
 export const PILOT_ITEMS = 3;
@@ -33,13 +37,15 @@ export const PILOT_ITEMS = 3;
 const TRUST = 4;
 /** The share of the room that is spent before the gauge is looked at again. */
 const STRIDE = 0.5;
+/** One attempt can cost more than the average, so the last ones need this much more room. */
+const ROOM_FOR_ONE = 2;
 /** Two sources of one gauge can disagree a little. A fall of more than this is an early reset. */
 const SLACK = 5;
 
 export function startTrack(gauge: Gauge, readAt: number): GaugeTrack {
   const level = gauge.usedPercent;
   const past = { rise: 0, attempts: 0 };
-  return { ...gauge, readAt, admittedAt: level, from: level, seen: 0, unseen: 0, past };
+  return { ...gauge, readAt, admittedAt: level, from: level, seen: 0, unseen: 0, owed: 0, past };
 }
 
 /** `unseen` is how many of the job's attempts had not ended when the reading was taken. */
@@ -60,6 +66,7 @@ export function withReading(
     usedPercent: Math.max(track.usedPercent, gauge.usedPercent),
     seen: track.seen + Math.max(0, track.unseen - unseen),
     unseen: Math.min(track.unseen, unseen),
+    owed: 0,
   };
 }
 
@@ -83,9 +90,9 @@ export function costOrGuess(track: GaugeTrack): number {
   return costOf(track) ?? FIRST_GUESS;
 }
 
-/** The gauge's likely level once the unseen attempts show. */
-export function expectedLevel(track: GaugeTrack): number {
-  return track.usedPercent + track.unseen * costOrGuess(track);
+/** How far the gauge may still rise from what has been started. */
+export function stillToShow(track: GaugeTrack): number {
+  return track.owed + track.unseen * costOrGuess(track);
 }
 
 /** The level that the job stays under for this whole window. */
@@ -94,16 +101,28 @@ export function ceilingLevel({ admittedAt }: GaugeTrack, { keep, safety }: Margi
 }
 
 export function roomOf(track: GaugeTrack, margins: Margins): number {
-  return Math.max(0, ceilingLevel(track, margins) - track.usedPercent - GRAIN);
+  return Math.max(0, ceilingLevel(track, margins) - track.usedPercent - GRAIN - CUSHION);
 }
 
 /** Whether one more attempt may start, must wait for a newer reading, or would not fit. */
 export function nextStep(track: GaugeTrack, margins: Margins): "go" | "read" | "full" {
   const room = roomOf(track, margins);
-  const stride = Math.floor((room * STRIDE) / costOrGuess(track));
+  const cost = costOrGuess(track);
+  const left = room - stillToShow(track);
   const trusted = Math.max(PILOT_ITEMS, TRUST * (track.seen + track.past.attempts));
-  if (track.unseen < Math.min(stride, trusted)) return "go";
-  return track.unseen > 0 && room > 0 ? "read" : "full";
+  // One attempt is always unseen where a reply carries the gauge as it stood before that reply.
+  const isInStride = track.unseen <= 1 || left - cost >= room * (1 - STRIDE);
+  if (left >= cost * ROOM_FOR_ONE && isInStride && track.unseen < trusted) return "go";
+
+  const canLearnMore =
+    track.unseen > 1 || track.owed > 0 || (track.unseen > 0 && track.seen < PILOT_ITEMS);
+  return canLearnMore && room > 0 ? "read" : "full";
+}
+
+/** False when not even an empty window has room for one attempt, so that waiting would not help. */
+export function fitsInAWindow(track: GaugeTrack, margins: Margins): boolean {
+  const empty = startTrack({ ...track, usedPercent: 0 }, track.readAt);
+  return nextStep({ ...empty, past: closed(track) }, margins) === "go";
 }
 
 export function hasTurned(track: Gauge, gauge: Gauge): boolean {

@@ -41,8 +41,14 @@ export function describePlan(plan: Plan, conditions: RerouteConditions): string 
         : `All of it fits: ${countOf(plan.itemsNow, "item")} now.`;
     case "B":
       return `It fits only without the safety margin. ${now}, and ${later} must wait.${deadlineNote(conditions)}`;
-    case "C":
-      return `It does not fit. ${now}, and ${later} must wait: ${countOf(plan.windows ?? 1, "window")} of up to ${formatCount(plan.perWindow ?? 0)}.${deadlineNote(conditions)}`;
+    case "C": {
+      const { windows, perWindow } = plan;
+      const pace =
+        windows && perWindow
+          ? `: ${countOf(windows, "window")} of up to ${formatCount(perWindow)} in all`
+          : "";
+      return `It does not fit. ${now}, and ${later} must wait${pace}.${deadlineNote(conditions)}`;
+    }
     case "D":
       return `It does not fit, and cannot wait. ${now}, and ${countOf(plan.itemsRerouted, "item")} will be rerouted.`;
   }

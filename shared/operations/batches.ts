@@ -1,4 +1,220 @@
-import { ledgerOperations } from "./ledger.ts";
-import type { OperationTable } from "./operation.ts";
+import { z } from "zod";
+import { TOOL_ACCESS } from "../admission/answer.ts";
+import { DEFAULT_SAFETY } from "../admission/plan.ts";
+import { columnsIn } from "../admission/template.ts";
+import {
+  AttemptTokens,
+  Keep,
+  LedgerEntry,
+  ledgerOperations,
+  Name,
+  Replay,
+  Safety,
+  Split,
+} from "./ledger.ts";
+import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
-export const batchOperations = { ...ledgerOperations } as const satisfies OperationTable;
+export const ITEM_FORMATS = ["csv", "tsv", "jsonl", "lines"] as const;
+export type ItemFormat = (typeof ITEM_FORMATS)[number];
+
+const Text = z.string().min(1, "is empty");
+/** It goes on a command line, where it must not pass for a flag. */
+const Word = z.string().regex(/^[^\s-]\S*$/, "must be one word");
+
+const Endpoint = z
+  .url({ protocol: /^https?$/, error: "must be an http or https address", abort: true })
+  .refine(
+    (url) => !/^https?:\/\/[^/]*@|[?&](api[-_]?)?key=/i.test(url),
+    "must not hold a key: name a variable for it",
+  );
+
+const Target = z
+  .strictObject({
+    provider: Text.optional(),
+    account: Text.optional(),
+    endpoint: Endpoint.optional(),
+    keyEnv: z
+      .string()
+      .regex(/^[A-Z_][A-Z\d_]*$/, "must be the name of a variable, in capitals, not the key itself")
+      .optional(),
+    model: Word.optional(),
+    effort: Word.optional(),
+    acceptModel: Text.optional().describe("Another name under which an endpoint's model answers."),
+    budget: Text.optional(),
+  })
+  .superRefine(({ provider, account, endpoint, model, keyEnv }, context) => {
+    if (!endpoint === !(provider ?? account))
+      context.addIssue("needs either a provider or an endpoint");
+    else if (endpoint && !model) context.addIssue("needs a model, since it is an endpoint");
+    else if (keyEnv && !endpoint)
+      context.addIssue("takes a key variable only if it is an endpoint");
+  });
+export type Target = z.output<typeof Target>;
+
+export const BatchSpec = z.strictObject({
+  job: Name,
+  file: Text,
+  format: z.enum(ITEM_FORMATS).optional(),
+  key: Text.optional(),
+  prompt: Text.refine(
+    (prompt) => columnsIn(prompt).length > 0,
+    "must name a column, as in {{text}}",
+  ),
+  out: Text,
+  cwd: Text.optional().describe(
+    "Where tools and the validating command run. By default, beside the file.",
+  ),
+  limit: z.int().positive().optional(),
+
+  target: Target,
+  reroute: Target.optional(),
+  deadline: z.boolean().default(false),
+
+  perItem: AttemptTokens.optional(),
+  safety: Safety.default(DEFAULT_SAFETY),
+  replay: Replay.optional(),
+  keep: Keep.default(0),
+
+  expect: Text.optional(),
+  schema: Text.optional(),
+  validate: Text.optional(),
+
+  concurrency: z.int().min(1).max(64).default(2),
+  retries: z.int().min(0).max(10).default(2),
+  timeoutMinutes: z
+    .number()
+    .positive()
+    .max(24 * 60)
+    .default(10),
+  maxTokens: z.int().positive().optional(),
+  tools: z.enum(TOOL_ACCESS).default("none"),
+  allowApiKey: z.boolean().default(false),
+  allowOverage: z.boolean().default(false),
+});
+export type BatchSpec = z.output<typeof BatchSpec>;
+
+const BatchPlan = Split.extend({
+  summary: z.string(),
+  isPilot: z.boolean().describe("The cost is not known yet: `itemsNow` are run to measure it."),
+  basis: z
+    .object({
+      against: z.string().describe("The budget, or the tightest gauge."),
+      unit: z.enum(["tokens", "percent"]),
+      perItem: z.number(),
+      replay: z.number(),
+      isMeasured: z.boolean(),
+      ceiling: z.number().describe("What the job may still spend in this window."),
+    })
+    .nullable()
+    .describe("Null when no budget or gauge limits the batch."),
+});
+export type BatchPlan = z.output<typeof BatchPlan>;
+
+const BatchState = z.enum([
+  "queued",
+  "running",
+  "deferred",
+  "paused",
+  "cancelled",
+  /** Its process died. */
+  "interrupted",
+  /** By a failure that all items would meet. */
+  "stopped",
+  /** Every item was tried, and some failed. */
+  "failed",
+  "done",
+]);
+export type BatchState = z.output<typeof BatchState>;
+
+const Counts = z.object({
+  total: z.int(),
+  done: z.int(),
+  failed: z.int(),
+  pending: z.int(),
+  skipped: z.int().describe("Left out by a limit."),
+});
+export type Counts = z.output<typeof Counts>;
+
+const BatchReport = z.object({
+  job: z.string(),
+  state: BatchState,
+  note: z.string().nullable().describe("Why it waits, or why it stopped."),
+  resumeAt: Instant.nullable(),
+  updatedAt: Instant,
+  target: z.string(),
+  file: z.string(),
+  out: z.string(),
+  items: Counts.extend({ rerouted: z.int().describe("Of those that are done.") }),
+  plan: BatchPlan.nullable(),
+  tokens: z.number().describe("Spent by the latest run."),
+  plannedTokens: z.number().nullable(),
+});
+export type BatchReport = z.output<typeof BatchReport>;
+
+export const ItemState = z.enum(["pending", "done", "failed", "skipped"]);
+export type ItemState = z.output<typeof ItemState>;
+
+const ItemReport = z.object({
+  key: z.string(),
+  row: z.int(),
+  state: ItemState,
+  note: z.string().nullable(),
+  output: z.string().nullable().describe("Its first 300 characters."),
+  model: z.string().nullable(),
+  attempts: z.array(LedgerEntry),
+});
+export type ItemReport = z.output<typeof ItemReport>;
+
+const Job = z.strictObject({ job: z.string() });
+const control = {
+  input: Job,
+  output: BatchReport,
+  effect: "write",
+  callers: ["window", "cli"],
+} as const;
+
+export const batchOperations = {
+  ...ledgerOperations,
+  batch_preview: {
+    summary: "Check a batch's file, and give its plan. It spends and reserves nothing.",
+    input: BatchSpec,
+    output: z.object({ total: z.int(), alreadyDone: z.int(), plan: BatchPlan }),
+    effect: "read",
+    callers: ["window", "cli"],
+  },
+  batch_start: {
+    summary: "Queue a batch for the app to run.",
+    input: BatchSpec,
+    output: BatchReport,
+    effect: "write",
+    callers: ["window"],
+  },
+  batch_list: {
+    summary: "Every batch, the newest first.",
+    input: Nothing,
+    output: z.object({ batches: z.array(BatchReport) }),
+    effect: "read",
+    callers: ["window", "cli"],
+  },
+  batch_status: {
+    summary: "One batch, and a page of its items with their attempts.",
+    input: Job.extend({
+      state: ItemState.optional(),
+      offset: z.int().nonnegative().default(0),
+      limit: z.int().min(0).max(1000).default(20),
+    }),
+    output: z.object({ batch: BatchReport, items: z.array(ItemReport) }),
+    effect: "read",
+    callers: ["window", "cli"],
+  },
+  batch_pause: { summary: "Let the attempts in flight end, and start no more.", ...control },
+  batch_resume: { summary: "Queue the unfinished and the failed items again.", ...control },
+  batch_cancel: { summary: "End a batch now. Its results stay.", ...control },
+  batch_remove: {
+    summary: "Forget a batch and its stored results. Its output file and ledger entries stay.",
+    input: Job,
+    output: Nothing,
+    effect: "destructive",
+    callers: ["window", "cli"],
+  },
+} as const satisfies OperationTable;

@@ -46,16 +46,12 @@ export async function ask(call: BatchCall): Promise<Answer> {
   // Codex repeats a throttled request five times, so it is ended as soon as it tells of the first.
   const hurry = new AbortController();
   const signal = AbortSignal.any([call.signal, hurry.signal]);
-  const turn = await withHelper(
-    { ...call, signal },
-    [...call.args, "--", call.prompt],
-    async (helper) => {
-      helper.closeInput();
-      const read = await readTurn(helper.lines);
-      if (read.isThrottled) hurry.abort();
-      return read;
-    },
-  );
+  const turn = await withHelper({ ...call, signal }, [...call.args, "-"], async (helper) => {
+    helper.closeInput(call.prompt);
+    const read = await readTurn(helper.lines);
+    if (read.isThrottled) hurry.abort();
+    return read;
+  });
 
   const rollout = turn.threadId && recentRollout(call.directory, turn.threadId);
   return toAnswer(turn, (rollout && readText(rollout)) || "", call.model);

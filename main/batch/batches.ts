@@ -1,0 +1,158 @@
+import { holderOf } from "#main/ledger/job-leases.ts";
+import { PROVIDERS } from "#main/providers/providers.ts";
+import type { Database } from "#main/store/database.ts";
+import { type Env, pathVariable, without } from "#main/system/environment.ts";
+import { describeTarget } from "#shared/admission/batch-words.ts";
+import type { BatchPlan, BatchReport, BatchSpec, BatchState } from "#shared/operations/batches.ts";
+import { OperationError } from "#shared/operations/errors.ts";
+import type { Place } from "#shared/rules/decision.ts";
+import { toIso } from "#shared/time.ts";
+import { countItems } from "./items.ts";
+
+/** A batch as it was asked for, with all that another process needs to carry it on. */
+export interface Job extends BatchSpec {
+  cwd: string;
+  /** The PATH, and the variables that choose an account. */
+  variables: Env;
+  /** The names of the variables that hold its keys. */
+  secrets: string[];
+}
+
+export type Role = "target" | "reroute";
+export type KeptModel = Pick<Place, "provider" | "model">;
+
+export interface Batch {
+  spec: Job;
+  state: Exclude<BatchState, "queued" | "interrupted">;
+  note: string | null;
+  resumeAt: number | null;
+  /** When it was first deferred. */
+  waitingSince: number | null;
+  /** What has answered so far, which a rule must not change midway. */
+  models: Partial<Record<Role, KeptModel>>;
+  plan: BatchPlan | null;
+  tokens: number;
+  plannedTokens: number | null;
+  updatedAt: number;
+}
+
+type Row = Pick<Batch, "state" | "resumeAt" | "tokens" | "updatedAt"> & { detail: string };
+
+export function listBatches(db: Database): Batch[] {
+  return select(db, "ORDER BY rowid DESC");
+}
+
+export function dueBatches(db: Database): Batch[] {
+  return select(db, "WHERE state = 'deferred' AND resume_at <= ?", Date.now());
+}
+
+export function findBatch(db: Database, job: string): Batch | undefined {
+  return select(db, "WHERE job = ?", job)[0];
+}
+
+export function batchNamed(db: Database, job: string): Batch {
+  const batch = findBatch(db, job);
+  if (!batch) throw new OperationError("not-found", `No batch is named "${job}".`);
+  return batch;
+}
+
+export function stateOf(db: Database, job: string): Batch["state"] | undefined {
+  return db.get<Pick<Batch, "state">>("SELECT state FROM batches WHERE job = ?", job)?.state;
+}
+
+export function saveBatch(
+  db: Database,
+  { state, resumeAt, tokens, ...detail }: Omit<Batch, "updatedAt">,
+): void {
+  db.run(
+    `INSERT INTO batches VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+     SET state = ?2, resume_at = ?3, tokens = ?4, updated_at = ?5, detail = ?6`,
+    detail.spec.job,
+    state,
+    resumeAt && Math.ceil(resumeAt),
+    tokens,
+    Date.now(),
+    JSON.stringify(detail),
+  );
+}
+
+export function updateBatch(
+  db: Database,
+  job: string,
+  change: (batch: Batch) => Partial<Batch>,
+): void {
+  db.transaction(() => {
+    const batch = batchNamed(db, job);
+    saveBatch(db, { ...batch, ...change(batch) });
+  });
+}
+
+export function addTokens(db: Database, job: string, tokens: number): void {
+  if (tokens !== 0) db.run("UPDATE batches SET tokens = tokens + ? WHERE job = ?", tokens, job);
+}
+
+export function removeBatch(db: Database, job: string): void {
+  db.transaction(() => {
+    batchNamed(db, job);
+    refuseIfRunning(db, job);
+    for (const table of ["batches", "batch_items", "gauge_tracks"]) {
+      db.run(`DELETE FROM ${table} WHERE job = ?`, job);
+    }
+  });
+}
+
+export function refuseIfRunning(db: Database, job: string): void {
+  const holder = holderOf(db, job);
+  if (holder) {
+    throw new OperationError(
+      "conflict",
+      `The job "${job}" is already running, in process ${holder.pid}.`,
+    );
+  }
+}
+
+export function contextVariables(env: Env): string[] {
+  return [pathVariable(env), ...PROVIDERS.flatMap(({ layout }) => layout.directoryVariable ?? [])];
+}
+
+/** Whichever process runs the job, it finds the same programs and the same accounts. */
+export function environmentOf({ variables }: Job, env: Env): Env {
+  return { ...without(env, contextVariables(env)), ...variables };
+}
+
+/** The first variable that the job needs for a key, and that this environment lacks. */
+export function missingSecret({ secrets }: Job, env: Env): string | undefined {
+  return secrets.find((name) => !env[name]);
+}
+
+export function reportOn(db: Database, batch: Batch): BatchReport {
+  const { job, file, out, target } = batch.spec;
+  return {
+    job,
+    state: shownState(db, batch),
+    note: batch.note,
+    resumeAt: toIso(batch.resumeAt),
+    updatedAt: toIso(batch.updatedAt),
+    target: describeTarget(target),
+    file,
+    out,
+    items: countItems(db, job),
+    plan: batch.plan,
+    tokens: batch.tokens,
+    plannedTokens: batch.plannedTokens,
+  };
+}
+
+function shownState(db: Database, { spec, state, note }: Batch): BatchState {
+  if (state === "running" && !holderOf(db, spec.job)) return "interrupted";
+  return state === "deferred" && note === null ? "queued" : state;
+}
+
+function select(db: Database, clause: string, ...values: (string | number)[]): Batch[] {
+  return db
+    .all<Row>(
+      `SELECT state, resume_at AS resumeAt, tokens, updated_at AS updatedAt, detail FROM batches ${clause}`,
+      ...values,
+    )
+    .map(({ detail, ...row }) => ({ ...(JSON.parse(detail) as Batch), ...row }));
+}

@@ -1,0 +1,119 @@
+import { chunk } from "es-toolkit";
+import { z } from "zod";
+import { budgetNamed } from "#main/ledger/budgets.ts";
+import {
+  allEntries,
+  countAlike,
+  type Entry,
+  type EntryFilter,
+  type NewEntry,
+  record,
+} from "#main/ledger/ledger.ts";
+import type { Database } from "#main/store/database.ts";
+import { problemsOf } from "#shared/operations/errors.ts";
+import { AttemptStatus, AttemptTokens } from "#shared/operations/ledger.ts";
+import { DAY, SECOND } from "#shared/time.ts";
+import { parseObject } from "./item-file.ts";
+import { badRow, linesOf } from "./text-file.ts";
+
+/** Short enough that a launch never waits long for the store. */
+const PER_TRANSACTION = 2000;
+
+const Id = z.union([z.string(), z.int()]).transform(String);
+const Line = z.object({
+  ts: z
+    .number()
+    .nonnegative()
+    .refine(
+      (ts) => ts * SECOND < Date.now() + DAY,
+      "is in the future; it must be in seconds, not milliseconds",
+    ),
+  job_id: Id,
+  tokens_in: AttemptTokens,
+  tokens_out: AttemptTokens,
+  status: z.string().toLowerCase().pipe(AttemptStatus),
+  idem_key: Id.nullish(),
+});
+
+export interface Imported {
+  added: number;
+  alreadyThere: number;
+  /** The row of a last line that a crash cut short. */
+  tornRow: number | null;
+}
+
+/** Adds nothing if a line is wrong. Equal lines are as many attempts, however often they are imported. */
+export async function importLedger(
+  db: Database,
+  file: string,
+  budgetName: string,
+): Promise<Imported> {
+  const budget = budgetNamed(db, budgetName).name;
+  const entries: NewEntry[] = [];
+  let tornRow: number | null = null;
+
+  for await (const { row, text } of linesOf(file)) {
+    if (tornRow !== null) throw badRow(file, tornRow, "the line is not one whole JSON object");
+    const fields = parseObject(text);
+    if (fields) entries.push(toEntry(fields, budget, (problem) => badRow(file, row, problem)));
+    else if (/^\s*\{/.test(text)) tornRow = row;
+    else throw badRow(file, row, "the line is not one whole JSON object");
+  }
+
+  let added = 0;
+  let sameInstant = new Map<string, number>();
+  let instant = -1;
+  for (const part of chunk(
+    entries.toSorted((a, b) => a.at - b.at),
+    PER_TRANSACTION,
+  )) {
+    db.transaction(() => {
+      for (const entry of part) {
+        if (entry.at !== instant) [instant, sameInstant] = [entry.at, new Map<string, number>()];
+        const likeness = JSON.stringify(entry);
+        const unmatched = sameInstant.get(likeness) ?? countAlike(db, entry);
+        sameInstant.set(likeness, Math.max(0, unmatched - 1));
+        if (unmatched > 0) continue;
+        record(db, entry);
+        added += 1;
+      }
+    });
+  }
+  return { added, alreadyThere: entries.length - added, tornRow };
+}
+
+export function* exportLedger(db: Database, filter: EntryFilter): Generator<string> {
+  if (filter.budget !== undefined) budgetNamed(db, filter.budget);
+  for (const page of allEntries(db, filter)) yield page.map(toLine).join("");
+}
+
+function toEntry(fields: object, budget: string, refusal: (problem: string) => Error): NewEntry {
+  const { data, error } = Line.safeParse(fields, { reportInput: true });
+  if (error)
+    throw refusal(
+      problemsOf(error)
+        .map(({ field, message }) => `${field}: ${message}`)
+        .join("; "),
+    );
+  return {
+    at: Math.round(data.ts * SECOND),
+    budget,
+    job: data.job_id,
+    key: data.idem_key ?? null,
+    tokensIn: data.tokens_in,
+    tokensOut: data.tokens_out,
+    status: data.status,
+  };
+}
+
+function toLine({ at, job, tokensIn, tokensOut, status, key }: Entry): string {
+  const line = {
+    ts: at / SECOND,
+    job_id: job,
+    tokens_in: tokensIn,
+    tokens_out: tokensOut,
+    status,
+    idem_key: key,
+  };
+  return `${JSON.stringify(line)}\n`;
+}

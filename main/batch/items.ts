@@ -1,0 +1,153 @@
+import { sumBy } from "es-toolkit";
+import type { Database } from "#main/store/database.ts";
+import type { BatchReport, ItemReport, ItemState } from "#shared/operations/batches.ts";
+
+export interface Item {
+  key: string;
+  hash: string;
+  row: number;
+  /** Runs in which it failed. Such items go last, so that they do not stop every rerun. */
+  failures: number;
+  prompt: string;
+}
+
+export interface Result {
+  output: string;
+  model: string | null;
+  rerouted: boolean;
+  /** The fingerprint of the checks that it passed. */
+  passedChecks: string;
+}
+
+export type DoneItem = Omit<Item, "prompt"> & Omit<Result, "rerouted"> & { rerouted: number };
+
+const PAGE = 100;
+const THE_ITEM = "job = ? AND key = ? AND hash = ?";
+
+export function pendingItems(db: Database, job: string): Generator<Item> {
+  return inTurn(db, job, "pending", "prompt");
+}
+
+/** In the order of the file. */
+export function doneItems(db: Database, job: string): Generator<DoneItem> {
+  return inTurn(db, job, "done", "output, model, rerouted, passed_checks AS passedChecks");
+}
+
+export function countItems(db: Database, job: string): BatchReport["items"] {
+  const rows = db.all<{ state: string; count: number; rerouted: number }>(
+    `SELECT state, count(*) AS count, sum(rerouted) AS rerouted FROM batch_items
+     WHERE job = ? AND state != 'shelved' GROUP BY state`,
+    job,
+  );
+  const rowOf = (state: ItemState): (typeof rows)[number] | undefined =>
+    rows.find((row) => row.state === state);
+  const count = (state: ItemState): number => rowOf(state)?.count ?? 0;
+  return {
+    total: sumBy(rows, (row) => row.count),
+    done: count("done"),
+    failed: count("failed"),
+    pending: count("pending"),
+    skipped: count("skipped"),
+    rerouted: rowOf("done")?.rerouted ?? 0,
+  };
+}
+
+/** False when the item already has its one result. */
+export function finishItem(
+  db: Database,
+  job: string,
+  { key, hash }: Item,
+  result: Result,
+): boolean {
+  const changed = db.run(
+    `UPDATE batch_items SET state = 'done', failures = 0, note = NULL, output = ?, model = ?,
+       rerouted = ?, passed_checks = ?, finished_at = ? WHERE ${THE_ITEM} AND state = 'pending'`,
+    result.output,
+    result.model,
+    Number(result.rerouted),
+    result.passedChecks,
+    Date.now(),
+    job,
+    key,
+    hash,
+  );
+  return changed > 0;
+}
+
+export function failItem(db: Database, job: string, { key, hash }: Item, note: string): void {
+  db.run(
+    `UPDATE batch_items SET state = 'failed', failures = failures + 1, note = ?
+     WHERE ${THE_ITEM} AND state = 'pending'`,
+    note,
+    job,
+    key,
+    hash,
+  );
+}
+
+export function confirmResult(
+  db: Database,
+  job: string,
+  item: DoneItem,
+  passedChecks: string,
+): void {
+  db.run(
+    `UPDATE batch_items SET passed_checks = ?, output = ? WHERE ${THE_ITEM}`,
+    passedChecks,
+    item.output,
+    job,
+    item.key,
+    item.hash,
+  );
+}
+
+export function withdrawResult(db: Database, job: string, { key, hash }: DoneItem): void {
+  db.run(`UPDATE batch_items SET state = 'pending' WHERE ${THE_ITEM}`, job, key, hash);
+}
+
+export function requeueFailed(db: Database, job: string): void {
+  db.run("UPDATE batch_items SET state = 'pending' WHERE job = ? AND state = 'failed'", job);
+}
+
+export function pageOfItems(
+  db: Database,
+  {
+    job,
+    state,
+    offset,
+    limit,
+  }: { job: string; state?: ItemState | undefined; offset: number; limit: number },
+): Omit<ItemReport, "attempts">[] {
+  return db.all(
+    `SELECT key, row, state, note, model, iif(state = 'done', substr(output, 1, 300), NULL) AS output
+     FROM batch_items WHERE rowid IN (
+       SELECT rowid FROM batch_items WHERE job = ?1 AND state != 'shelved' AND state = coalesce(?2, state)
+       ORDER BY row LIMIT ?3 OFFSET ?4)
+     ORDER BY row`,
+    job,
+    state ?? null,
+    limit,
+    offset,
+  );
+}
+
+function* inTurn<Row extends Pick<Item, "failures" | "row">>(
+  db: Database,
+  job: string,
+  state: ItemState,
+  columns: string,
+): Generator<Row> {
+  let last: Pick<Item, "failures" | "row"> | undefined = { failures: 0, row: 0 };
+  while (last) {
+    const page: Row[] = db.all<Row>(
+      `SELECT key, hash, row, failures, ${columns} FROM batch_items
+       WHERE job = ? AND state = ? AND (failures, row) > (?, ?) ORDER BY failures, row LIMIT ${PAGE}`,
+      job,
+      state,
+      last.failures,
+      last.row,
+    );
+    yield* page;
+    last = page.at(-1);
+  }
+}

@@ -1,0 +1,271 @@
+import { setMaxListeners } from "node:events";
+import { minBy } from "es-toolkit";
+import type { JobLease } from "#main/ledger/job-leases.ts";
+import type { Services } from "#main/services.ts";
+import { canReroute } from "#shared/admission/plan.ts";
+import type { BatchPlan, Target } from "#shared/operations/batches.ts";
+import { messageOf } from "#shared/operations/errors.ts";
+import { SECOND } from "#shared/time.ts";
+import { type Admission, admit, conditionsOf, heldPlan } from "./admit.ts";
+import {
+  type Batch,
+  batchNamed,
+  environmentOf,
+  type Job,
+  type Role,
+  stateOf,
+  updateBatch,
+} from "./batches.ts";
+import { Breaker } from "./breaker.ts";
+import { type Checks, compileChecks } from "./checks.ts";
+import { rewriteOutFile } from "./files/out-file.ts";
+import { confirmResult, countItems, doneItems, pendingItems, withdrawResult } from "./items.ts";
+import { type Hold, isHold, type Lane } from "./lanes/lane.ts";
+import { openLane } from "./lanes/open-lane.ts";
+import { pause } from "./pause.ts";
+import { type Shift, Stint } from "./stint.ts";
+
+const LOOK_EVERY = SECOND / 2;
+const RENEW_EVERY = 20 * SECOND;
+
+export type OnPlan = (plan: BatchPlan, role: Role) => void;
+
+/** One run of a batch whose lease this process holds: as far as the quota, the rules and the answers allow. */
+export class BatchRun {
+  readonly #services: Services;
+  readonly #lease: JobLease;
+  readonly #job: Job;
+  readonly #onPlan: OnPlan | undefined;
+  readonly #halt = new AbortController();
+  readonly #abort = new AbortController();
+
+  constructor(services: Services, lease: JobLease, onPlan?: OnPlan) {
+    this.#services = services;
+    this.#lease = lease;
+    this.#job = batchNamed(services.db, lease.job).spec;
+    this.#onPlan = onPlan;
+    setMaxListeners(0, this.#abort.signal);
+  }
+
+  /** Stores how it ended, and gives up the lease. Rejects with whatever stopped the job. */
+  async run(): Promise<void> {
+    const timers = [
+      setInterval(() => this.#guarded(() => this.#obey()), LOOK_EVERY),
+      setInterval(() => this.#guarded(() => this.#lease.renew() || this.abort()), RENEW_EVERY),
+    ];
+    try {
+      const hold = await this.#work();
+      this.#conclude((batch) => this.#endingOf(batch, hold));
+    } catch (error) {
+      this.#guarded(() => this.#conclude(() => ({ state: "stopped", note: messageOf(error) })));
+      throw error;
+    } finally {
+      timers.forEach(clearInterval);
+    }
+  }
+
+  /** Gives up the attempts in flight. They stay billed. */
+  abort(): void {
+    this.#halt.abort();
+    this.#abort.abort();
+  }
+
+  async #work(): Promise<Hold | null> {
+    const job = this.#job;
+    const checks = await compileChecks(job, environmentOf(job, this.#services.env));
+    await this.#recheckResults(checks);
+    rewriteOutFile(this.#services.db, job);
+
+    const hold = await this.#drain("target", job.target, checks);
+    // A 429 is never worked around, not even on another target.
+    if (!hold || hold.isLimit || !job.reroute || !canReroute(conditionsOf(job, "target")))
+      return hold;
+    const second = await this.#drain("reroute", job.reroute, checks);
+    return second && (minBy([second, hold], ({ until }) => until ?? Infinity) ?? second);
+  }
+
+  async #recheckResults(checks: Checks): Promise<void> {
+    const { db } = this.#services;
+    for (const item of doneItems(db, this.#job.job)) {
+      if (this.#halt.signal.aborted) return;
+      if (item.passedChecks === checks.fingerprint) continue;
+      const verdict = await checks.judge(item.key, item.output);
+      if (verdict.problem !== undefined) withdrawResult(db, this.#job.job, item);
+      else confirmResult(db, this.#job.job, { ...item, ...verdict }, checks.fingerprint);
+    }
+  }
+
+  /** Works on one target until no item is left, or it holds the rest back. */
+  async #drain(role: Role, target: Target, checks: Checks): Promise<Hold | null> {
+    const { db } = this.#services;
+    const job = this.#job;
+    const breaker = new Breaker();
+    const signals = { halt: this.#halt.signal, abort: this.#abort.signal };
+
+    while (this.#hasWork()) {
+      const lane = await openLane(
+        this.#services,
+        job,
+        target,
+        batchNamed(db, job.job).models[role],
+      );
+      lane.announce?.();
+      if (isHold(lane)) return this.#held(lane, role);
+      try {
+        await this.#occupy(lane);
+        const hold = await this.#workOn({
+          db,
+          job,
+          role,
+          lane,
+          checks,
+          breaker,
+          lease: this.#lease,
+          ...signals,
+        });
+        if (hold && (hold.until === null || hold.until > Date.now())) return hold;
+      } finally {
+        await lane.close?.();
+      }
+    }
+    return null;
+  }
+
+  async #workOn(shift: Shift): Promise<Hold | null> {
+    const { job, role, lane } = shift;
+    while (this.#hasWork()) {
+      const unready = await lane.gauges?.clearance(shift.halt, { toMeasure: true });
+      if (unready) return this.#held(unready, role);
+
+      const admission = this.#reserve(shift);
+      const { plan, allowed, tokens } = admission;
+      const hold = await new Stint(shift, admission)
+        .run()
+        .finally(() => this.#guarded(() => tokens?.release()));
+      if (hold) return hold;
+
+      const plansAgain = allowed > 0 && (plan.isPilot || conditionsOf(job, role).deadline);
+      if (tokens && !plansAgain && this.#hasWork()) return tokens.hold(this.#pending());
+    }
+    return null;
+  }
+
+  /** Plans and reserves in one transaction, so that no two jobs count on the same headroom. */
+  #reserve({ db, job, role, lane }: Shift): Admission {
+    const admission = db.transaction(() => {
+      const [first] = pendingItems(db, job.job);
+      const { waitingSince } = batchNamed(db, job.job);
+      const admitted = admit(db, {
+        job,
+        role,
+        lane,
+        items: this.#pending(),
+        sample: first?.prompt ?? "",
+        waitingSince,
+      });
+      const { allowed, plan, cost } = admitted;
+      if (allowed > 0) admitted.tokens?.reserve(allowed, plan.isPilot);
+
+      const planned = Math.round(plan.itemsNow * cost.perItem * (1 + cost.replay));
+      updateBatch(db, job.job, ({ tokens }) => ({
+        plannedTokens: cost.source === "guessed" ? null : tokens + planned,
+      }));
+      return admitted;
+    });
+    this.#publish(admission.plan, role);
+    return admission;
+  }
+
+  /** Two jobs on one subscription would each count on the same room, and spoil each other's measure. */
+  async #occupy({ gauges }: Lane): Promise<void> {
+    const { db } = this.#services;
+    const note = (text: string | null): void =>
+      updateBatch(db, this.#job.job, () => ({ note: text }));
+    let waitedFor: string | null = null;
+    while (this.#hasWork()) {
+      const other = this.#lease.occupy(gauges?.account.id ?? null);
+      if (other !== waitedFor)
+        note(other && `Waiting for the job "${other}", which is using ${gauges?.account.id}.`);
+      if (!other) return;
+      waitedFor = other;
+      await pause(SECOND, this.#halt.signal);
+    }
+  }
+
+  #held(hold: Hold, role: Role): Hold {
+    this.#publish(heldPlan(hold, this.#job, role, this.#pending()), role);
+    return hold;
+  }
+
+  #publish(plan: BatchPlan, role: Role): void {
+    if (role === "target") updateBatch(this.#services.db, this.#job.job, () => ({ plan }));
+    this.#onPlan?.(plan, role);
+  }
+
+  #endingOf({ state, waitingSince }: Batch, hold: Hold | null): Partial<Batch> {
+    const { pending, failed, skipped } = countItems(this.#services.db, this.#job.job);
+    const now = Date.now();
+    if (pending === 0) {
+      const isWhole = failed + skipped === 0;
+      return {
+        state: failed > 0 ? "failed" : "done",
+        note: null,
+        resumeAt: null,
+        waitingSince: null,
+        ...(isWhole && { models: {} }),
+      };
+    }
+    if (state !== "running") return { note: null };
+    // Its host is closing, and the next one carries on.
+    if (!hold) return { state: "deferred", note: null, resumeAt: now };
+    if (hold.until === null) return { state: "stopped", note: hold.reason };
+    return {
+      state: "deferred",
+      note: hold.reason,
+      resumeAt: hold.until,
+      waitingSince: waitingSince ?? now,
+    };
+  }
+
+  #conclude(ending: (batch: Batch) => Partial<Batch>): void {
+    const { db } = this.#services;
+    if (!this.#lease.renew()) return;
+    const release = (change: (batch: Batch) => Partial<Batch>): void =>
+      db.transaction(() => {
+        updateBatch(db, this.#job.job, change);
+        this.#lease.release();
+      });
+    try {
+      rewriteOutFile(db, this.#job);
+    } catch (error) {
+      release(() => ({ state: "stopped", note: messageOf(error) }));
+      throw error;
+    }
+    release(ending);
+  }
+
+  #hasWork(): boolean {
+    this.#obey();
+    return !this.#halt.signal.aborted && this.#lease.renew() && this.#pending() > 0;
+  }
+
+  #pending(): number {
+    return countItems(this.#services.db, this.#job.job).pending;
+  }
+
+  /** Any process may pause or cancel the batch, through the store. */
+  #obey(): void {
+    const state = stateOf(this.#services.db, this.#job.job);
+    if (state === "cancelled") this.abort();
+    else if (state !== "running") this.#halt.abort();
+  }
+
+  /** For bookkeeping on the side. If the store is failing, the next attempt cannot be billed, and says so. */
+  #guarded(work: () => unknown): void {
+    try {
+      work();
+    } catch {
+      // See above.
+    }
+  }
+}

@@ -1,0 +1,171 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { pick } from "es-toolkit";
+import { accountById } from "#main/accounts/accounts.ts";
+import { budgetNamed } from "#main/ledger/budgets.ts";
+import { providerOf } from "#main/providers/providers.ts";
+import type { Services } from "#main/services.ts";
+import { canonical, statOf } from "#main/system/files.ts";
+import type { BatchPlan, BatchSpec, Target } from "#shared/operations/batches.ts";
+import { invalidInput, OperationError } from "#shared/operations/errors.ts";
+import type { Output } from "#shared/operations/table.ts";
+import { SECOND } from "#shared/time.ts";
+import { admit, heldPlan } from "./admit.ts";
+import {
+  contextVariables,
+  findBatch,
+  type Job,
+  missingSecret,
+  refuseIfRunning,
+  saveBatch,
+} from "./batches.ts";
+import { compileChecks } from "./checks.ts";
+import { checkOutFile } from "./files/out-file.ts";
+import { countItems } from "./items.ts";
+import { isHold } from "./lanes/lane.ts";
+import { openLane } from "./lanes/open-lane.ts";
+import { forgetAdmittedItems } from "./meters/token-meter.ts";
+import { StagedItems } from "./staged-items.ts";
+
+/** How long a preview waits for a newer reading of the gauges. */
+const PREVIEW_WITHIN = 5 * SECOND;
+
+/** Stores a batch as due now. `andThen` runs in the same transaction, so it can claim it before a host does. */
+export async function submit<T>(services: Services, spec: BatchSpec, andThen: () => T): Promise<T> {
+  const { db } = services;
+  const job = await toJob(services, spec);
+
+  return StagedItems.with(db, job, (items) =>
+    db.transaction(() => {
+      refuseIfRunning(db, job.job);
+      if (items.hasNewWork()) forgetAdmittedItems(db, job.job);
+      items.commit();
+
+      const earlier = findBatch(db, job.job);
+      const isUnderWay = earlier && countItems(db, job.job).done > 0;
+      saveBatch(db, {
+        spec: job,
+        state: "deferred",
+        note: null,
+        resumeAt: Date.now(),
+        waitingSince: earlier?.waitingSince ?? null,
+        models: isUnderWay
+          ? pick(
+              earlier.models,
+              sameReroute(earlier.spec, job) ? ["target", "reroute"] : ["target"],
+            )
+          : {},
+        plan: null,
+        tokens: 0,
+        plannedTokens: null,
+      });
+      return andThen();
+    }),
+  );
+}
+
+export async function preview(
+  services: Services,
+  spec: BatchSpec,
+): Promise<Output<"batch_preview">> {
+  const { db } = services;
+  const job = await toJob(services, spec);
+  const earlier = findBatch(db, job.job);
+
+  return StagedItems.with(db, job, async (staged) => {
+    const alreadyDone = staged.countDone();
+    const items = Math.min(staged.total - alreadyDone, job.limit ?? Infinity);
+    const report = (plan: BatchPlan): Output<"batch_preview"> => ({
+      total: staged.total,
+      alreadyDone,
+      plan,
+    });
+
+    const lane = await openLane(
+      services,
+      job,
+      job.target,
+      alreadyDone > 0 ? earlier?.models.target : undefined,
+    );
+    if (isHold(lane)) return report(heldPlan(lane, job, "target", items));
+    try {
+      const hold = await lane.gauges?.clearance(AbortSignal.timeout(PREVIEW_WITHIN));
+      if (hold) return report(heldPlan(hold, job, "target", items));
+      const request = {
+        job,
+        lane,
+        items,
+        sample: staged.longestPrompt,
+        waitingSince: earlier?.waitingSince ?? null,
+      };
+      return report(
+        admit(db, { ...request, role: "target", hasNewWork: staged.hasNewWork() }).plan,
+      );
+    } finally {
+      await lane.close?.();
+    }
+  });
+}
+
+/** Checks all that can be checked without reading the items, and pins down what depends on this process. */
+async function toJob(services: Services, spec: BatchSpec): Promise<Job> {
+  const { db, env } = services;
+  const cwd = resolve(spec.cwd ?? dirname(spec.file));
+  const out = resolve(cwd, spec.out);
+  const target = resolveTarget(services, spec.target);
+  const reroute = spec.reroute && resolveTarget(services, spec.reroute);
+  const targets = reroute ? [target, reroute] : [target];
+  if (spec.keep > 0 && targets.every(({ endpoint }) => endpoint)) {
+    throw invalidInput([
+      { field: "keep", message: "is for a subscription's gauges, and an endpoint has none" },
+    ]);
+  }
+
+  const job: Job = {
+    ...spec,
+    target,
+    reroute,
+    cwd,
+    file: resolve(spec.cwd ?? ".", spec.file),
+    // The file is replaced as a whole, which must not replace a link to it.
+    out: statOf(out)?.isFile() ? canonical(out) : join(canonical(dirname(out)), basename(out)),
+    schema: spec.schema && resolve(cwd, spec.schema),
+    variables: pick(env, contextVariables(env)),
+    secrets: targets.flatMap(({ keyEnv, provider }) => {
+      const inheritable =
+        provider && spec.allowApiKey ? providerOf(provider).layout.credentialVariables : [];
+      return keyEnv ?? inheritable.filter((name) => env[name]);
+    }),
+  };
+
+  const missing = missingSecret(job, env);
+  if (missing)
+    throw new OperationError(
+      "invalid",
+      `The variable ${missing}, which should hold the key, is not set.`,
+    );
+  refuseIfRunning(db, job.job);
+  checkOutFile(db, job);
+  await compileChecks(job, env);
+  return job;
+}
+
+function resolveTarget(services: Services, target: Target): Target {
+  const account = target.account === undefined ? undefined : accountById(services, target.account);
+  const provider =
+    target.provider === undefined ? account?.provider : providerOf(target.provider).id;
+  if (account && account.provider !== provider) {
+    throw invalidInput([
+      { field: "account", message: `"${account.id}" is not an account of ${provider}` },
+    ]);
+  }
+  return {
+    ...target,
+    provider,
+    account: account?.id,
+    budget: target.budget && budgetNamed(services.db, target.budget).name,
+  };
+}
+
+function sameReroute(a: Job, b: Job): boolean {
+  return JSON.stringify(a.reroute) === JSON.stringify(b.reroute);
+}
