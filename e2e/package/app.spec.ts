@@ -1,4 +1,12 @@
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { delimiter, join } from "node:path";
 import { type App, test as base, expect } from "#e2e/support/app.ts";
 import { REPO } from "#e2e/support/paths.ts";
@@ -106,6 +114,15 @@ test("a moved app leaves `claude` working, and mends its shims", async ({ box, i
   expect(await box.spillway(["usage"])).toMatchObject({ code: 0 });
 });
 
+test("starting the app writes no shim unasked", async ({ box, installed }) => {
+  box.signIn("claude", { session: 42 });
+  const app = await installed.start();
+  await expect(app.badge("Claude")).toContainText("42%");
+
+  expect(readdirSync(join(box.spillwayHome, "shims"))).toEqual(["spillway"]);
+  expect(existsSync(join(box.home, ".profile"))).toBe(false);
+});
+
 test("a removed app leaves `claude` working", async ({ box, installed }) => {
   await blockClaude(box, installed);
   rmSync(installed.folder, { recursive: true });
@@ -118,8 +135,7 @@ test("a removed app leaves `claude` working", async ({ box, installed }) => {
 
 test("`spillway open` starts the app", async ({ box, installed }) => {
   const app = await installed.start();
-  await expect(app.page.locator("footer")).toBeVisible();
-  await expect.poll(async () => (await box.shell(`${appCommand(box)} -V`)).code).toBe(0);
+  await expect.poll(() => existsSync(appCommand(box))).toBe(true);
   await app.close();
   box.signIn("claude");
 

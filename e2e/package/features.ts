@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { connectMcp } from "#e2e/support/mcp-client.ts";
+import { ask, freePort, untilServing } from "#e2e/support/phone-server.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
 
 /**
@@ -14,5 +15,33 @@ export const FEATURES: Record<string, (box: Sandbox) => Promise<void>> = {
     const { accounts } = await mcp.call("usage_overview").finally(mcp.close);
 
     assert.equal(accounts[0].gauges[0].usedPercent, 42);
+  },
+
+  async "reads a provider over HTTP"(box) {
+    const { id } = box.signIn("opencode");
+    const { accounts } = await box.json<{ accounts: { id: string; status: string }[] }>(["usage"]);
+
+    assert.equal(accounts.find((account) => account.id === id)?.status, "ok");
+  },
+
+  async "runs a scheduled trigger's agent"(box) {
+    await box.json(["agents", "save", "Reviewer", "--provider", "claude"]);
+    const work = ["--agent", "Reviewer", "--schedule", "0 3 * * *", "--brief", "Review"];
+    await box.json(["triggers", "save", "Nightly", ...work]);
+    const { code, stderr } = await box.spillway(["triggers", "run", "Nightly"]);
+
+    assert.equal(code, 0, stderr);
+    assert.equal(box.launches().length, 1);
+  },
+
+  async "serves the phone page, under a certificate that it made"(box) {
+    await box.json(["phone", "on", "--port", String(await freePort()), "--certificate", "ours"]);
+    box.start([...box.cli, "serve"]);
+    const { serving } = await untilServing(box);
+    await box.json(["phone", "on", "--certificate", "auto"]);
+    const { url } = await untilServing(box);
+
+    assert.ok(serving.fingerprint);
+    assert.match((await ask(url, "/")).text, /<title>Spillway/);
   },
 };

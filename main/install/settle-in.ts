@@ -1,6 +1,5 @@
 import type { Services } from "#main/services.ts";
-import { installShims, shimFile, shimsStatus } from "#main/shims/shims.ts";
-import { readText } from "#main/system/files.ts";
+import { installShims, shimsCallAnotherCopy } from "#main/shims/shims.ts";
 import { writeOwnCommand } from "./own-command.ts";
 
 /**
@@ -10,11 +9,7 @@ import { writeOwnCommand } from "./own-command.ts";
 export function settleIn(services: Services): void {
   try {
     writeOwnCommand(services);
-
-    const { directory, commands } = shimsStatus(services);
-    const callsUs = (command: string): boolean | undefined =>
-      readText(shimFile(directory, { command }))?.includes(services.cliFolder);
-    if (!commands.every(callsUs)) installShims(services, directory, false);
+    if (shimsCallAnotherCopy(services)) installShims(services, undefined, false);
   } catch (error) {
     services.report(error);
   }

@@ -15,6 +15,7 @@ import { cmdShim, shShim } from "./scripts.ts";
 import { addPathLine, hasPathLine, removePathLine, shellSetup } from "./shell-file.ts";
 
 const SHIM_FOLDER: Setting<string | null> = { key: "shimFolder", initial: null };
+const CALLED_COPY: Setting<string | null> = { key: "shimsCall", initial: null };
 const IS_WINDOWS = process.platform === "win32";
 
 export function shimsStatus(store: Store, directory = shimFolder(store)): ShimsStatus {
@@ -79,8 +80,16 @@ export function installShims(
     renameSync(`${file}.new`, file);
   }
   store.settings.set(SHIM_FOLDER, directory);
+  store.settings.set(CALLED_COPY, store.cliFolder);
   if (editShellFile) addPathLine(shellSetup(directory, store.env));
   return shimsStatus(store, directory);
+}
+
+/** Whether there are shims that were written by another copy, or by this one before it moved. */
+export function shimsCallAnotherCopy(store: Store): boolean {
+  return (
+    store.settings.get(CALLED_COPY) !== store.cliFolder && shimsStatus(store).commands.length > 0
+  );
 }
 
 export function uninstallShims(store: Store, given: string | undefined): ShimsStatus {

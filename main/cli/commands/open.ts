@@ -9,7 +9,7 @@ export function addOpen(program: Command): void {
     .option("--demo", "with sample accounts, and none of your own data")
     .addHelpText("after", examples("spillway open", "spillway open --demo"))
     .action(async ({ demo }: { demo?: boolean }) => {
-      const { openWindow } = await import("#main/install/open-window.ts");
-      await openWindow(installation, demo ? ["--demo"] : []);
+      const { startApp } = await import("#main/install/start-app.ts");
+      await startApp(installation, demo ? ["--demo"] : []);
     });
 }

@@ -13,7 +13,7 @@ import manifest from "../../package.json" with { type: "json" };
 const FAILS_WITHIN = 2 * SECOND;
 
 /** Starts the app apart from this terminal. One that already runs shows its window. */
-export async function openWindow({ env, cliFolder }: Installation, flags: string[]): Promise<void> {
+export async function startApp({ env, cliFolder }: Installation, flags: string[]): Promise<void> {
   if (process.platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
     throw unavailable("There is no display. `spillway serve` does the app's work without one.");
   }
