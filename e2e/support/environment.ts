@@ -55,5 +55,7 @@ export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<s
     AGENT_CLI_CREDENTIAL_STORE: "file",
     OPENCODE_DISABLE_AUTOUPDATE: "1",
     OPENCODE_DISABLE_MODELS_FETCH: "1",
+    // OpenCode installs its plugin kit at start, and is told at once that there is none.
+    npm_config_registry: `${standInUrl}/packages/`,
   };
 }

@@ -19,7 +19,7 @@ export async function useRules(box: Sandbox, ...rules: object[]): Promise<void> 
 /** Signs a further account in, and tells Spillway of it. */
 export async function addAccount(
   box: Sandbox,
-  provider: "claude" | "codex",
+  provider: "claude" | "codex" | "grok" | "kimi",
   options: SignInOptions & { name: string },
 ): Promise<SignedIn> {
   const account = box.signIn(provider, options);

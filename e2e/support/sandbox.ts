@@ -41,7 +41,7 @@ type ProviderName = keyof typeof FORMATS;
 
 /**
  * What the makers' CLIs ask for of their own accord: a token renewal, announcements and, in a
- * Codex directory without our settings, plugins.
+ * Codex directory without our settings, plugins. Grok asks for its release notes.
  */
 const ASKED_BY_REAL_CLIS = [
   "platform.claude.com",
@@ -49,6 +49,7 @@ const ASKED_BY_REAL_CLIS = [
   "github.com",
   "api.github.com",
   "chatgpt.com",
+  "x.ai",
 ];
 
 export type Clis = "fake" | "real" | "none";

@@ -1,15 +1,21 @@
 import { join } from "node:path";
+import { type Env, homeOf } from "#main/system/environment.ts";
 import { entriesOf, readText } from "#main/system/files.ts";
 import { type SettingsFile, tomlSettings } from "../settings-files.ts";
 
 /** The parts of `config.toml` that bear on billing and permissions. */
 export interface GrokConfig {
+  cli: { use_leader?: boolean };
   ui: { permission_mode?: string };
   permission: { deny?: string[]; ask?: string[]; rules?: { action?: string }[] };
   sandbox: { profile?: string };
   hooks: { PreToolUse?: unknown[] };
   models: { default?: string };
   model: Record<string, { api_key?: string; env_key?: unknown } | undefined>;
+}
+
+export function defaultDirectory(env: Env): string {
+  return join(homeOf(env), ".grok");
 }
 
 /** `folder` is an account's directory, or a project's `.grok`. */

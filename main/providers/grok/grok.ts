@@ -1,6 +1,5 @@
-import { join } from "node:path";
-import { homeOf } from "#main/system/environment.ts";
 import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
+import { defaultDirectory } from "./config.ts";
 import { grokLaunch } from "./launch.ts";
 import { EFFORTS, FAMILIES, grokModelLogic } from "./models.ts";
 import { CREDENTIAL_VARIABLES, signInFile } from "./sign-in.ts";
@@ -19,7 +18,7 @@ export const grok: Provider = {
   launch: grokLaunch,
   layout: {
     builtIn: ONE_DEFAULT_ACCOUNT,
-    defaultDirectory: (env) => join(homeOf(env), ".grok"),
+    defaultDirectory,
     directoryVariable: "GROK_HOME",
     signInFile,
     signInArgs: ["login"],
@@ -40,5 +39,6 @@ export const grok: Provider = {
   polling: USUAL_POLLING,
   loadReader: () => import("./reader.ts"),
   loadBatchTarget: () => import("./batch.ts"),
+  loadConversations: () => import("./conversations.ts"),
   loadMcpSetup: () => import("./mcp.ts"),
 };

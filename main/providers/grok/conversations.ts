@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { readText } from "#main/system/files.ts";
+import type { CommandLine } from "../command-line.ts";
+import type { ConversationWatcher, WatchedAgent } from "../conversations.ts";
+import type { Invocation } from "../launch-syntax.ts";
+import { parseJson } from "../replies.ts";
+import { hostOf, isHeadless, parse, workingFolder } from "./arguments.ts";
+import { configIn, defaultDirectory, savedMode } from "./config.ts";
+import { redirect } from "./redirect.ts";
+import { followSession, type RunSoFar } from "./run-so-far.ts";
+import { grokSessions } from "./sessions.ts";
+
+/** What every running CLI keeps in `active_sessions.json`. */
+const Session = z.object({ session_id: z.string(), pid: z.number(), cwd: z.string() });
+type Session = z.infer<typeof Session>;
+
+/** These chose or made the conversation and its folder, which now exist. */
+const OPENING_FLAGS =
+  "--resume --continue --session-id --fork-session --restore-code --worktree --worktree-ref --cwd".split(
+    " ",
+  );
+const MODE_FLAGS = ["--permission-mode", "--always-approve"];
+/** A conversation keeps those now in force. A flag would put back those of the launch. */
+const MODEL_FLAGS = ["--model", "--effort"];
+
+/** A leader is a process that several agents share, and would go on spending after a move. */
+export function movable(invocation: Invocation): readonly string[] | null {
+  const { env, args } = invocation;
+  const line = parse(invocation);
+  const hasLeader =
+    line.has("--leader", "--leader-socket") ||
+    configIn(env.GROK_HOME || defaultDirectory(env)).settings?.cli?.use_leader;
+  return isHeadless(line) || hostOf(line) || hasLeader ? null : args;
+}
+
+export function watch(agent: WatchedAgent): ConversationWatcher {
+  const { invocation, directory, startedAt } = agent;
+  const line = parse(invocation);
+  const savedAtStart = savedMode(directory);
+  let session: Session | undefined;
+  let followed: { id: string; read: () => RunSoFar } | undefined;
+  let approvesAll: boolean | null = null;
+
+  const runSoFar = (): RunSoFar | undefined => {
+    if (session && followed?.id !== session.session_id) {
+      const folder = grokSessions.find(directory, session.session_id);
+      if (!folder) return undefined;
+      followed = { id: session.session_id, read: followSession(folder, startedAt) };
+    }
+    const run = followed?.read();
+    approvesAll = run?.approvesAll ?? approvesAll;
+    return run;
+  };
+
+  return {
+    look() {
+      const [current, ...others] = sessionsOf(agent);
+      if (!current) return null;
+      session = current;
+
+      const { isBusy = false, promptedAt = 0, outcome = null } = runSoFar() ?? {};
+      const owesFirstPrompt = line.words.length > 0 && !followed;
+      // The dashboard holds several conversations in one process, and only one could go along.
+      return { isBusy: isBusy || owesFirstPrompt || others.length > 0, promptedAt, outcome };
+    },
+
+    resume(to, prompt) {
+      const id = runSoFar() && session?.session_id;
+      const dropped = [...OPENING_FLAGS, ...MODE_FLAGS, ...(id ? MODEL_FLAGS : [])];
+      const hasChanged = approvesAll === false || savedMode(directory) !== savedAtStart;
+      const args = [
+        ...(id ? ["--resume", id] : []),
+        ...line.flags.filter(({ name }) => !dropped.includes(name)).flatMap(({ text }) => text),
+        "--permission-mode",
+        approvesAll ? "bypassPermissions" : modeToKeep(line, savedAtStart, hasChanged),
+        ...(prompt === null ? [] : ["--", prompt]),
+      ];
+      const cwd = session?.cwd ?? workingFolder(line, invocation.cwd);
+      return { cwd, ...redirect({ ...invocation, args, cwd }, { from: directory, to }) };
+    },
+  };
+}
+
+/** Those of the nearest process that has any. One further down would be the agent's own child. */
+function sessionsOf(agent: WatchedAgent): Session[] {
+  const all =
+    parseJson(z.array(Session), readText(join(agent.directory, "active_sessions.json"))) ?? [];
+  const owner = agent.processes().find((pid) => all.some((session) => session.pid === pid));
+  return all.filter(({ pid }) => pid === owner);
+}
+
+/** A mode chosen in the terminal is saved for all agents, so whose it is cannot be told: ask. */
+function modeToKeep(line: CommandLine, saved: string, hasChanged: boolean): string {
+  const given =
+    line.value("--permission-mode") ?? (line.has("--always-approve") ? "bypassPermissions" : saved);
+  return hasChanged && given !== "dontAsk" ? "default" : given;
+}

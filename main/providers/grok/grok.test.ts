@@ -1,0 +1,117 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { aMachine } from "../fixtures.ts";
+import { NOW, outline, sample, sampleText } from "../sample-fixtures.ts";
+import { toAnswer } from "./batch.ts";
+import { toScan } from "./gauges.ts";
+import { grokLaunch } from "./launch.ts";
+import { fromRpc, toModels } from "./reader.ts";
+import { signInOf } from "./sign-in.ts";
+
+test.each([
+  ["weekly", ["weekly 42.7 01-04T09:41:40"]],
+  ["percent-omitted-on-demand-spent", ["weekly 0 01-04T09:41:40"]],
+  ["legacy-monthly", ["monthly 75 01-01T00:00:00"]],
+  ["legacy-zero-limit", "unreadable"],
+])("%s reads as %j", (name, reading) => {
+  expect(outline(toScan(sample("grok", name), NOW))).toEqual(reading);
+});
+
+test("on-demand spend is overage, and an omitted percent is 0 only while its period runs", () => {
+  const reply = sample("grok", "percent-omitted-on-demand-spent");
+  expect(toScan(reply, NOW).reading.overage).toMatchObject({ spent: 10, limit: 25 });
+  expect(outline(toScan(reply, Date.parse("2027-01-05")))).toBe("unreadable");
+});
+
+test("the CLI's replies", () => {
+  const billing = JSON.parse(sampleText("grok", "rpc-weekly.txt").trim().split("\n").at(-1));
+  expect(fromRpc(billing, NOW).reading).toMatchObject({
+    plan: "SuperGrok",
+    gauges: [{ usedPercent: 42.7 }],
+  });
+  expect(outline(fromRpc(sample("grok", "rpc-signed-out"), NOW))).toBe("signed-out");
+  expect(toModels(sampleText("grok", "models.txt")).map(({ id }) => id)).toEqual([
+    "grok-4.6",
+    "grok-4.5",
+  ]);
+  expect(toAnswer(sampleText("grok", "headless-result.json"), "", "grok-4.6")).toEqual({
+    text: "Done.",
+    model: "grok-4.6",
+    usage: { tokensIn: 120, tokensOut: 8 },
+  });
+  expect(toAnswer(sampleText("grok", "headless-result.json"), "", "grok-4.5").fault).toBe(
+    "other-model",
+  );
+});
+
+const SIGNED_IN = { "a/auth.json": sample("grok", "auth-with-api-key-entry") };
+
+test("the subscription is taken, not the API key before it", () => {
+  expect(signInOf(aMachine(SIGNED_IN).directories.from).subscription.email).toBe(
+    "mara@example.com",
+  );
+});
+
+test.each([
+  ["a key beside a subscription", SIGNED_IN, { XAI_API_KEY: "k" }, false],
+  ["a key while signed out", {}, { XAI_API_KEY: "k" }, true],
+  ["another sign-in file", SIGNED_IN, { GROK_AUTH_PATH: "/x" }, true],
+  [
+    "a model with its own key",
+    { ...SIGNED_IN, "a/config.toml": '[model.m]\nenv_key = "K"' },
+    {},
+    true,
+  ],
+])("%s: brings its own key", (_, files, env, bringsOwnKey) => {
+  const { typed, directories } = aMachine(files);
+  expect(grokLaunch.read(typed("-m m", env), directories.from)).toMatchObject({ bringsOwnKey });
+});
+
+function redirected(args, files) {
+  const { typed, directories } = aMachine(files);
+  return grokLaunch.redirect(typed(args), directories).args.join(" ");
+}
+
+test.each([
+  [{ "a/config.toml": '[permission]\ndeny = ["Bash(rm)"]' }, "--deny Bash(rm) hi"],
+  [{ "b/config.toml": '[ui]\npermission_mode = "always-approve"' }, "--permission-mode default hi"],
+  [
+    {
+      "a/config.toml": '[permission]\nask = ["Edit"]',
+      "b/config.toml": '[permission]\nask = ["Edit"]',
+    },
+    "hi",
+  ],
+])("a redirect with %j is `%s`", (files, args) => {
+  expect(redirected("hi", files)).toBe(args);
+});
+
+test.each([
+  ["hi", { "a/config.toml": '[sandbox]\nprofile = "strict"' }, /lacks the rules/],
+  ["hi", { "a/hooks/guard.json": { hooks: { PreToolUse: [] } } }, /guard\.json/],
+  ["hi", { "a/config.toml": "not = = toml" }, /not TOML/],
+  ["-r a-title", {}, /resumed by its id/],
+  ["agent stdio", {}, /ties the launch/],
+])("`%s` with %j cannot be redirected", (args, files, reason) => {
+  expect(() => redirected(args, files)).toThrow(reason);
+});
+
+test("a continued conversation goes along, and never replaces turns that only the other has", () => {
+  const { typed, directories, root, write } = aMachine({ "a/sessions/p/one/updates.jsonl": "1\n" });
+  write("a/sessions/p/one/summary.json", { info: { cwd: typed("").cwd } });
+  write("a/sessions/q/elsewhere/updates.jsonl", "1\n");
+  const copy = `${root}/b/sessions/p/one/updates.jsonl`;
+
+  const { args, prepare } = grokLaunch.redirect(typed("-c"), directories);
+  expect([args, existsSync(copy)]).toEqual([["--resume", "one"], false]);
+  prepare();
+  expect(readFileSync(copy, "utf8")).toBe("1\n");
+
+  write("b/sessions/p/one/updates.jsonl", "1\n2\n");
+  write("b/sessions/p/one/summary.json", "newer");
+  grokLaunch.redirect(typed("-r one"), directories).prepare();
+  expect(readFileSync(`${root}/b/sessions/p/one/summary.json`, "utf8")).toBe("newer");
+
+  write("a/sessions/p/one/updates.jsonl", "1\n3\n");
+  expect(() => grokLaunch.redirect(typed("-r one"), directories)).toThrow(/different turns/);
+});
