@@ -3,9 +3,10 @@ import { type Passage, passageOf } from "#main/launch/route.ts";
 import {
   CannotFollow,
   type Invocation,
-  type Permission,
+  type PortableLaunch,
   type Rewrite,
 } from "#main/providers/launch-syntax.ts";
+import type { Provider } from "#main/providers/provider.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import { homeOf } from "#main/system/environment.ts";
@@ -15,45 +16,57 @@ import { isSlashCommand } from "./runs/prompt.ts";
 
 type Agent = Omit<SavedAgent, "id">;
 type Surroundings = Pick<Invocation, "env" | "cwd">;
+type Wish = Pick<PortableLaunch, "prompt" | "headless" | "permission">;
 
-/** Linux takes 128 KiB in one argument. On Windows, a `.cmd` launcher stops at the first line. */
-const MAX_ARGUMENT_BYTES = process.platform === "win32" ? 0 : 120_000;
+const IS_WINDOWS = process.platform === "win32";
+/** A little under what the system takes in one argument. */
+const MAX_ARGUMENT_BYTES = IS_WINDOWS ? 30_000 : 120_000;
 
 /** A saved agent's command line for a person at a terminal, before the rules see it. */
 export function terminalCommand(store: Store, agent: Agent, around: Surroundings): Passage {
   const { permission } = agent;
-  const rewrite = permission
-    ? spell(store, agent, { prompt: null, headless: false, permission, cwd: around.cwd })
-    : { args: [] };
-  return withChoices(agent, rewrite, { ...around, terminal: { stdin: true, stdout: true } });
+  return spell(store, agent, around, permission && { prompt: null, headless: false, permission });
 }
 
-/** The same with nobody watching. `input` is the prompt, when it has to go on stdin. */
+/** The same with nobody watching. `input` is the prompt, when that goes on stdin. */
 export function unattendedCommand(
   store: Store,
   agent: Agent,
   around: Surroundings,
   prompt: string,
 ): Passage & { input: string | null } {
+  const wish = { headless: true, permission: agent.permission ?? "read-only" };
   const fits = Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
+
+  // A `.cmd` launcher drops all of an argument but its first line.
+  if (!fits || IS_WINDOWS) {
+    const piped = spell(store, agent, around, { ...wish, prompt: null });
+    if (readsStdin(store, piped, portableOf({ ...wish, prompt: null }, around)))
+      return { ...piped, input: prompt };
+    if (!fits) throw tooLongFor(piped.provider);
+  }
+
   // A CLI refuses a slash command that was written for another. This one was written for it.
   const standIn = isSlashCommand(prompt) ? `The command ${prompt}` : prompt;
-  const { args, ...rewrite } = spell(store, agent, {
-    prompt: fits ? standIn : null,
-    headless: true,
-    permission: agent.permission ?? "read-only",
-    cwd: around.cwd,
-  });
-  const passage = withChoices(
-    agent,
-    { ...rewrite, args: args.map((arg) => arg.replace(standIn, () => prompt)) },
-    { ...around, terminal: { stdin: false, stdout: false } },
-  );
-  return { ...passage, input: fits ? null : prompt };
+  const passage = spell(store, agent, around, { ...wish, prompt: standIn });
+  const args = passage.invocation.args.map((arg) => arg.replace(standIn, () => prompt));
+  return { ...passage, invocation: { ...passage.invocation, args }, input: null };
 }
 
-/** Refuses a level that the CLI has neither in a terminal nor unattended. */
-export function checkPermission(store: Store, agent: Agent): void {
+/** Some CLIs ignore it, and would start with no prompt at all. */
+export function readsStdin(store: Store, passage: Passage, portable: PortableLaunch): boolean {
+  return !inWordsOf(passage.provider, portable, store, passage.invocation).stdinIntoPrompt;
+}
+
+export function tooLongFor({ name }: Provider): Error {
+  return new OperationError(
+    "invalid",
+    `The prompt is too long for ${name}, which takes at most ${MAX_ARGUMENT_BYTES / 1000} kB.`,
+  );
+}
+
+/** Refuses an agent that its CLI can run neither in a terminal nor unattended. */
+export function checkAgent(store: Store, agent: Agent): void {
   const around = { env: store.env, cwd: homeOf(store.env) };
   try {
     terminalCommand(store, agent, around);
@@ -62,28 +75,43 @@ export function checkPermission(store: Store, agent: Agent): void {
   }
 }
 
-function spell(
-  { folder, env }: Store,
-  agent: Agent,
-  launch: { prompt: string | null; headless: boolean; permission: Permission; cwd: string },
-): Rewrite {
-  const plain = { extraFolders: [], ephemeral: false, answerSchema: null, waitsForStdin: false };
+/** With no wish, it is the bare CLI under the user's own settings. */
+function spell(store: Store, agent: Agent, around: Surroundings, wish: Wish | null): Passage {
+  const provider = providerOf(agent.provider);
+
+  const isWatched = !wish?.headless;
+  const terminal = { stdin: isWatched, stdout: isWatched };
+
   try {
-    const syntax = providerOf(agent.provider).launch;
-    return syntax.fromPortable({ ...plain, ...launch }, join(folder, "scratch"), env);
+    const spelled = wish && inWordsOf(provider, portableOf(wish, around), store, around);
+    const base = {
+      ...around,
+      terminal,
+      args: spelled?.args ?? [],
+      env: spelled?.env ?? around.env,
+    };
+    const { args, env = base.env, prepare } = provider.launch.withModel(base, agent);
+    return {
+      ...passageOf(provider, { ...base, args, env }),
+      preparations: [spelled?.prepare, prepare].filter((work) => work !== undefined),
+    };
   } catch (error) {
     if (!(error instanceof CannotFollow)) throw error;
-    const how = launch.headless ? "unattended" : "in a terminal";
+    const how = isWatched ? "in a terminal" : "unattended";
     throw new OperationError("invalid", `"${agent.name}" cannot run ${how}: ${error.message}.`);
   }
 }
 
-function withChoices(agent: Agent, spelled: Rewrite, rest: Omit<Invocation, "args">): Passage {
-  const provider = providerOf(agent.provider);
-  const base = { ...rest, args: spelled.args, env: { ...rest.env, ...spelled.env } };
-  const { args, env = base.env, prepare } = provider.launch.withModel(base, agent);
-  return {
-    ...passageOf(provider, { ...base, args, env }),
-    preparations: [spelled.prepare, prepare].filter((work) => work !== undefined),
-  };
+function portableOf(wish: Wish, { cwd }: Surroundings): PortableLaunch {
+  const plain = { extraFolders: [], ephemeral: false, answerSchema: null, waitsForStdin: false };
+  return { ...plain, ...wish, cwd };
+}
+
+function inWordsOf(
+  { launch }: Provider,
+  portable: PortableLaunch,
+  { folder }: Store,
+  { env }: Surroundings,
+): Rewrite {
+  return launch.fromPortable(portable, join(folder, "scratch"), env);
 }

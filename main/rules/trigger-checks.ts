@@ -58,9 +58,10 @@ function firstRuleFor(
   const accounts = facts.accounts.filter((account) => account.provider === provider.id);
   const own = accountIn(directoryNamedBy(provider, env), accounts, env)?.id ?? null;
   const { accountId, comparator, pool } = rule.condition;
-  if (comparator === "reaches" && ![null, own].includes(accountId)) return undefined;
+  const isOwnOnly = comparator === "reaches" && provider.accountModel !== "plans";
+  if (isOwnOnly && ![null, own].includes(accountId)) return undefined;
 
-  const condition = { ...rule.condition, accountId: comparator === "reaches" ? own : accountId };
+  const condition = { ...rule.condition, accountId: isOwnOnly ? own : accountId };
   const isOnGauge = pool === null || provider.modelLogic.drawsOn(agent.model, pool, null);
   const launchModels = isOnGauge ? "pool" : "all";
   return facts.rules.filter(isLaunchRule).find((other) => {

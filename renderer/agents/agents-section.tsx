@@ -13,9 +13,10 @@ import { AgentDialog } from "./agent-dialog.tsx";
 import { ListSection } from "./list-section.tsx";
 import { showTab } from "./view.ts";
 
-export async function startAgent(agentId: string): Promise<void> {
+export async function startAgent(agentId: string): Promise<boolean> {
   const opened = await act("terminals_open", { agentId });
   if (opened) showTab(opened.id);
+  return opened !== undefined;
 }
 
 export function AgentsSection({ project }: { project: ProjectListing }): ReactNode {

@@ -15,6 +15,10 @@ export function TerminalPane({ terminal }: { terminal: TerminalListing }): React
   const [isAsking, setAsking] = useState(false);
   const close = (): Promise<unknown> => act("terminals_close", { id });
 
+  async function startAgain(): Promise<void> {
+    if (await startAgent(agentId)) await close();
+  }
+
   return (
     <div className="agent-pane">
       <div className="row agent-pane-head">
@@ -25,7 +29,7 @@ export function TerminalPane({ terminal }: { terminal: TerminalListing }): React
           {folder}
         </span>
         {state !== "running" && (
-          <Button size="small" icon={RotateCw} onPress={() => void startAgent(agentId).then(close)}>
+          <Button size="small" icon={RotateCw} onPress={() => void startAgain()}>
             Start again
           </Button>
         )}

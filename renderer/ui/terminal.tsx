@@ -1,9 +1,11 @@
 import "@xterm/xterm/css/xterm.css";
 import "./terminal.css";
 import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import { handleTerminalKey } from "./terminal-keys.ts";
+import { toast } from "./toast.tsx";
 
 interface TerminalViewProps {
   /** Wires a new terminal, already sized, to its process. Returns what undoes that. */
@@ -22,12 +24,18 @@ export function TerminalView({ attach }: TerminalViewProps): ReactNode {
     const terminal = new Terminal({
       fontFamily: style.fontFamily,
       fontSize: 12,
+      allowProposedApi: true,
       lineHeight: 1.25,
       minimumContrastRatio: 4.5,
+      // The window opens no address that a program has printed.
+      linkHandler: { activate: (_, link) => copyLink(link) },
       theme: { background: style.backgroundColor, foreground: style.color },
     });
     const fit = new FitAddon();
     terminal.loadAddon(fit);
+    // Without it an emoji takes one cell, where the agent has counted two.
+    terminal.loadAddon(new Unicode11Addon());
+    terminal.unicode.activeVersion = "11";
     terminal.attachCustomKeyEventHandler((event) => handleTerminalKey(terminal, event));
     terminal.open(host.current);
     fit.fit();
@@ -47,4 +55,8 @@ export function TerminalView({ attach }: TerminalViewProps): ReactNode {
       <div ref={host} />
     </div>
   );
+}
+
+function copyLink(link: string): void {
+  void navigator.clipboard.writeText(link).then(() => toast("Link copied"));
 }

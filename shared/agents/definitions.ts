@@ -52,14 +52,14 @@ export const Schedule = z.strictObject({
 
 export const Assignee = z.strictObject({ kind: z.enum(["agent", "team"]), id: Id });
 
-const TIME_LIMIT_RANGE = "must be from 1 minute to 24 hours";
+const TIME_LIMIT_RANGE = "must be from 1 second to 24 hours";
 
 export const RunOptions = z.strictObject({
   waitForReset: z.boolean().default(false),
   allowApiKey: z.boolean().default(false),
   timeLimitMinutes: z
     .number(TIME_LIMIT_RANGE)
-    .min(1, TIME_LIMIT_RANGE)
+    .min(1 / 60, TIME_LIMIT_RANGE)
     .max(24 * 60, TIME_LIMIT_RANGE)
     .default(120)
     .describe("For each agent."),

@@ -4,7 +4,7 @@ import type { Database } from "#main/store/database.ts";
 import type { Store } from "#main/store/store.ts";
 import type { Assignee, SavedAgent, Team } from "#shared/agents/definitions.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
-import { checkPermission } from "../agent-command.ts";
+import { checkAgent } from "../agent-command.ts";
 import { getProject } from "./projects.ts";
 import { agentsIn, teamsIn, triggersIn, type Unsaved } from "./shelf.ts";
 
@@ -16,7 +16,7 @@ export function saveAgent(store: Store, given: Unsaved<SavedAgent>): SavedAgent 
     throw invalidInput([{ field: "accountId", message: `is not an account of ${provider.name}` }]);
 
   const agent = { ...given, provider: provider.id, accountId: pin?.id ?? null };
-  checkPermission(store, agent);
+  checkAgent(store, agent);
   return agentsIn(store.db).put(agent);
 }
 

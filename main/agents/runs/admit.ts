@@ -5,7 +5,7 @@ import { PROVIDERS } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { OperationError } from "#shared/operations/errors.ts";
-import { unattendedCommand } from "../agent-command.ts";
+import { readsStdin, tooLongFor, unattendedCommand } from "../agent-command.ts";
 import { hostEnvironment } from "../host-environment.ts";
 import { folderOf } from "../projects/projects.ts";
 import { agentsIn } from "../projects/shelf.ts";
@@ -59,6 +59,8 @@ export async function judgeNextTurn(store: Store, run: Run, work: Work): Promise
     ...ruling.passage,
     preparations: [...preparations, ...ruling.passage.preparations],
   };
+  if (input !== null && passage?.portable && !readsStdin(store, passage, passage.portable))
+    throw tooLongFor(passage.provider);
   // A rule sends a launch to a key only when that rule allows it.
   if (passage && ruling.report.outcome === "unchanged" && !work.allowApiKey) refuseKey(passage);
   return { agent, request, ruling, passage, input };

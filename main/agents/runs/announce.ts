@@ -19,7 +19,10 @@ export function announce({ db, notices }: Services, run: Run): void {
     tone: run.status === "waiting" ? "amber" : "red",
     title: `"${run.title}" ${news}`,
     // An agent's own words stay on this machine, and a notice may go to the phone.
-    body: run.status === "failed" ? "Its output is on the Agents page." : (run.message ?? ""),
+    body:
+      run.status === "failed"
+        ? `Run ${run.id} has the reason, on the Agents page.`
+        : (run.message ?? ""),
   });
 }
 

@@ -31,7 +31,13 @@ export class Runner {
     this.#core = core;
     this.log = new RunLog(core.db);
     // Whoever stops or removes a run, in any process, does it through the store.
-    core.events.on("changed", () => this.#obeyStops());
+    core.events.on("changed", () => {
+      try {
+        this.#obeyStops();
+      } catch (error) {
+        core.report(error);
+      }
+    });
   }
 
   /** Settles once its first agent has started, or cannot. Null while its last run has not ended. */

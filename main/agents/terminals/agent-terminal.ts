@@ -33,7 +33,7 @@ export class AgentTerminal {
     for (const prepare of preparations) prepare();
 
     const pin = agent.accountId === null ? [] : ["--account", agent.accountId];
-    const run = [join(store.cliFolder, "spillway.cjs"), "run", ...pin];
+    const run = [join(store.cliFolder, "spillway.cjs"), "run", "--movable", ...pin];
     const pty = spawn(process.execPath, [...run, "--", provider.command, ...invocation.args], {
       ...FIRST_SIZE,
       name: "xterm-256color",

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SerializeAddon } from "@xterm/addon-serialize";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm from "@xterm/headless";
 import { TERMINAL_SCROLLBACK } from "#shared/agents/vocabulary.ts";
 import type { TerminalOutput } from "#shared/operations/agents.ts";
@@ -45,6 +46,8 @@ export class Screen {
       allowProposedApi: true,
     });
     this.#terminal.loadAddon(this.#serializer);
+    this.#terminal.loadAddon(new Unicode11Addon());
+    this.#terminal.unicode.activeVersion = "11";
     // Programs ask where the cursor is and wait for the answer, whether or not a window shows them.
     this.#terminal.onData((reply) => program.write(reply));
 

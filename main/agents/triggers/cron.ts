@@ -15,7 +15,7 @@ export function timesAfter({ cron, timeZone }: Times, after: number, count: numb
 
 /** "At 09:00, Monday through Friday", with its zone when that is not this machine's. */
 export function scheduleWords({ cron, timeZone }: Times): string {
-  const words = cronstrue.toString(cron, { use24HourTimeFormat: true });
+  const words = cronstrue.toString(cron.replaceAll("\t", " "), { use24HourTimeFormat: true });
   const daily = /^At [^,]*\d\d:\d\d$/.test(words) ? `${words}, every day` : words;
   return timeZone === localTimeZone() ? daily : `${daily} (${timeZone})`;
 }

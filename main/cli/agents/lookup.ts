@@ -75,6 +75,16 @@ export async function lookUp<K extends Kind>(
   throw new OperationError("conflict", `Several projects have "${wanted}". Give its id: ${ids}.`);
 }
 
+export async function lookUpProject(call: Call, wanted: string): Promise<ProjectListing> {
+  const { projects } = await call("projects_list", {});
+  // Two projects may share a name, so only the id will do.
+  const project = projects.find(({ id }) => id === wanted.toLowerCase());
+  if (project) return project;
+
+  const known = projects.map(({ id }) => id).join(", ") || "none";
+  throw new OperationError("not-found", `No project has the id "${wanted}" (there is: ${known}).`);
+}
+
 function missing(kind: Kind, wanted: string, projects: readonly ProjectListing[]): Error {
   const known = projects.flatMap((project) => project[kind].map(({ id }) => id)).join(", ");
   const message = `No ${kind.slice(0, -1)} is called "${wanted}" (there is: ${known || "none"}).`;

@@ -60,8 +60,10 @@ async function logEvents(call: Call, core: Core): Promise<() => void> {
     ]);
 
     for (const [key, line] of lines) if (seen && !seen.has(key)) log(line);
-    for (const { id, title, status } of runs.toReversed())
-      if (seen && statuses.get(id) !== status) log(`Run ${id} of "${title}": ${status}`);
+    for (const { id, title, status, message } of runs.toReversed()) {
+      if (seen && statuses.get(id) !== status)
+        log(`Run ${id} of "${title}": ${status}. ${message ?? ""}`.trimEnd());
+    }
     seen = new Set(lines.keys());
     statuses = new Map(runs.map(({ id, status }) => [id, status]));
   }
