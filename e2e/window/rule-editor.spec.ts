@@ -16,8 +16,23 @@ async function inPart(app: App, part: RegExp, title: string, fill: () => Promise
   await expect(app.dialog(title)).toBeHidden();
 }
 
+/** Starts to quit, answers the native question with Cancel, and returns what it said. */
+function declineToQuit({ electron }: App): Promise<string | undefined> {
+  return electron.evaluate(
+    ({ app, dialog }) =>
+      new Promise((resolve) => {
+        dialog.showMessageBox = async (options: object) => {
+          resolve((options as Electron.MessageBoxOptions).detail);
+          return { response: 1, checkboxChecked: false };
+        };
+        app.quit();
+      }),
+  );
+}
+
 const threshold = (app: App) => app.page.getByRole("textbox", { name: "Threshold" });
 
+// The trigger's template is saved in runs.spec.ts, which has a trigger to choose.
 test("each template opens filled in, and is stored only when saved", async ({ box, launch }) => {
   const app = await launch();
   await app.menu("rules");
@@ -167,6 +182,7 @@ test("an edit outlives a change from the command line, and a move away", async (
 
   await app.menu("settings");
   await app.press("Keep editing");
+  expect(await declineToQuit(app)).toBe("This ends your unsaved edit of a rule.");
   await app.press("Save rule");
   await app.press("Save mine anyway");
   await expect(app.page.getByRole("row", { name: "Mine" })).toBeVisible();

@@ -45,7 +45,6 @@ test("the search finds rows, and preferences outlive a restart", async ({ box, l
   let app = await launch();
   await expect(app.badge("Claude")).toContainText("20%");
   await app.expectAccessible();
-  await app.press("Get started");
   await app.goTo("Settings");
 
   const search = app.page.getByRole("searchbox", { name: "Search settings" });

@@ -37,6 +37,9 @@ test("the gauges show pace, thresholds, overage and what is not known", async ({
   await app.press("Refresh", cards.last());
   await expect(cards.last()).toContainText(/Stale.*61% used/);
   await app.expectAccessible();
+
+  await app.badge("Claude").click();
+  await expect(app.dialog("Usage")).toBeHidden();
 });
 
 test("a pause and an override steer the command line, and end on time", async ({ box, launch }) => {

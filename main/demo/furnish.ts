@@ -5,6 +5,7 @@ import type { Core } from "#main/core.ts";
 import { callAs } from "#main/dispatcher.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import { homeOf } from "#main/system/environment.ts";
+import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import type { Call } from "#shared/operations/table.ts";
 import { accountIdOf } from "#shared/quota/account.ts";
 import { DAY, MINUTE } from "#shared/time.ts";
@@ -24,6 +25,10 @@ export async function furnish(core: Core, startedAt: number): Promise<void> {
   addHistory(core, startedAt);
   await call("quota_rules_replace", { rules: SAMPLE_RULES });
   await addProject(call, join(homeOf(core.env), "storefront"));
+
+  // At the usual address, a phone would trade its real pairing for one with the demo.
+  const { settings } = await call("phone_status", {});
+  await call("phone_configure", { port: settings.port + 1 });
 }
 
 function addHistory({ db, scans }: Core, startedAt: number): void {
@@ -53,6 +58,6 @@ async function addProject(call: Call, folder: string): Promise<void> {
     name: "Nightly dependency check",
     brief: "Look for outdated dependencies, and say which are safe to update.",
     assignee: { kind: "team", id: team.id },
-    schedule: { cron: "0 3 * * 1-5", timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone },
+    schedule: { cron: "0 3 * * 1-5", timeZone: localTimeZone() },
   });
 }

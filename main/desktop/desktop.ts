@@ -32,7 +32,10 @@ export async function runDesktop(options: DesktopOptions): Promise<void> {
   const signIn = new SignInRunner((progress) => window.send("sign-in", progress));
 
   quitCleanly({
-    busyWith: () => workspaces.all.flatMap(({ host }) => host.busyWith()),
+    busyWith: () => [
+      ...workspaces.all.flatMap(({ host }) => host.busyWith()),
+      ...(window.hasUnsavedEdit ? ["your unsaved edit of a rule"] : []),
+    ],
     async stop() {
       signIn.cancel();
       window.destroy();

@@ -40,6 +40,10 @@ export function desktopHandlers(desktop: Desktop): Handlers<typeof desktopOperat
       nativeTheme.themeSource = preferences.get("theme");
       return {};
     },
+    desktop_unsaved_set({ isUnsaved }) {
+      window.hasUnsavedEdit = isUnsaved;
+      return {};
+    },
     desktop_choose_path: async (request) => ({ path: await choosePath(window.native, request) }),
     async desktop_show_data_folder() {
       const failure = await shell.openPath(shownFolder());

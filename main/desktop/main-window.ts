@@ -15,6 +15,7 @@ const STRANGER: Reply = {
 
 /** The one window, and the only door between it and the core. */
 export class MainWindow {
+  hasUnsavedEdit = false;
   readonly #preferences: PreferenceStore;
   #window: BrowserWindow | undefined;
   #serve: (call: Transport["call"]) => void = () => {};
@@ -97,8 +98,11 @@ export class MainWindow {
       if (this.#preferences.get("keepInTray")) window.hide();
       else app.quit();
     });
+    window.webContents.on("did-navigate", () => (this.hasUnsavedEdit = false));
     window.webContents.on("render-process-gone", (_, { reason }) => {
-      if (reason === "crashed" || reason === "oom") window.once("focus", () => window.reload());
+      if (reason !== "crashed" && reason !== "oom") return;
+      // Not at once, or a page that crashes as it loads would do so without end.
+      window.once("focus", () => window.reload());
     });
 
     void (DEV_SERVER ? window.loadURL(DEV_SERVER) : window.loadFile(PAGE));

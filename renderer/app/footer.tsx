@@ -7,7 +7,7 @@ import type { AccountUsage } from "#shared/operations/usage.ts";
 import { counted, formatPercent } from "#shared/quota/words.ts";
 import { useQuery } from "../data/use-query.ts";
 import { isActing } from "../rules/in-force.tsx";
-import { Dot } from "../ui/badge.tsx";
+import { Dot, Monogram } from "../ui/badge.tsx";
 import { Countdown } from "../ui/time.tsx";
 import { fullestOf, toneOfPercent } from "../usage/levels.ts";
 import { showOverlay, toggleOverlay } from "./navigation.ts";
@@ -74,6 +74,7 @@ interface ProviderBadgeProps {
 
 function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps): ReactNode {
   const gauge = fullestOf(accounts);
+  const name = accounts[0]?.providerName ?? provider;
   const isOld = gauge !== undefined && gauge.account.status !== "ok";
   const isSignedOut = accounts.every(({ status }) => status === "signed-out");
 
@@ -83,21 +84,11 @@ function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps)
       data-tone={gauge ? toneOfPercent(gauge.usedPercent) : "neutral"}
       onPress={() => toggleOverlay({ kind: "usage", provider })}
     >
-      <svg className="ring" viewBox="0 0 16 16" data-unknown={!gauge || isOld || undefined}>
-        <circle cx={8} cy={8} r={6} />
-        {gauge && (
-          <circle
-            cx={8}
-            cy={8}
-            r={6}
-            pathLength={100}
-            strokeDasharray={`${gauge.usedPercent} 200`}
-          />
-        )}
-      </svg>
-      <span className="truncate">{accounts[0]?.providerName}</span>{" "}
+      <Ring percent={gauge?.usedPercent} isUnsure={!gauge || isOld} />
+      <Monogram name={name} />
+      <span className="footer-name truncate">{name}</span>{" "}
       {gauge && (
-        <strong title={`${gauge.account.label}: ${gauge.label}`} {...TIMED}>
+        <strong title={`${name} (${gauge.account.label}): ${gauge.label}`} {...TIMED}>
           {formatPercent(gauge.usedPercent)}
         </strong>
       )}
@@ -105,5 +96,22 @@ function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps)
       {!gauge && <span className="hint">{isSignedOut ? "signed out" : "no reading"}</span>}
       {isRuleActing && <Dot tone="amber" label="A rule is acting" />}
     </Button>
+  );
+}
+
+function Ring({
+  percent,
+  isUnsure,
+}: {
+  percent: number | undefined;
+  isUnsure: boolean;
+}): ReactNode {
+  return (
+    <svg className="ring" viewBox="0 0 16 16" data-unknown={isUnsure || undefined}>
+      <circle cx={8} cy={8} r={6} />
+      {percent !== undefined && (
+        <circle cx={8} cy={8} r={6} pathLength={100} strokeDasharray={`${percent} 200`} />
+      )}
+    </svg>
   );
 }

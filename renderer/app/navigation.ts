@@ -2,6 +2,7 @@ import { isEqual } from "es-toolkit";
 import { create } from "zustand";
 import type { Rule } from "#shared/rules/rule.ts";
 import type { Draft } from "#shared/rules/templates.ts";
+import { call } from "../data/transport.ts";
 
 export type Overlay =
   | { kind: "usage"; provider?: string }
@@ -29,12 +30,17 @@ type Guard = (proceed: () => void) => void;
 
 let guard: Guard | null = null;
 
-/** Until the returned function is called, every move waits for `ask` to let it proceed. */
+/** Until the returned function is called, every move waits for `ask`, and quitting asks too. */
 export function guardNavigation(ask: Guard): () => void {
-  guard = ask;
+  setGuard(ask);
   return () => {
-    if (guard === ask) guard = null;
+    if (guard === ask) setGuard(null);
   };
+}
+
+function setGuard(next: Guard | null): void {
+  guard = next;
+  void call("desktop_unsaved_set", { isUnsaved: next !== null });
 }
 
 function move(to: Partial<Navigation>): void {

@@ -47,6 +47,12 @@ export const desktopOperations = {
     output: Nothing,
     ...forWindow,
   },
+  desktop_unsaved_set: {
+    summary: "Say whether the window holds an edit that quitting would lose.",
+    input: z.strictObject({ isUnsaved: z.boolean() }),
+    output: Nothing,
+    ...forWindow,
+  },
   desktop_choose_path: {
     summary: "Ask for a folder, a file, or where to save one. The path is null when cancelled.",
     input: z.strictObject({
