@@ -169,10 +169,16 @@ test("the user's certificate is checked when it is given, and then served", asyn
   expect((await on("cert.pem", "key.pem")).stderr).toContain("is for DNS:localhost, not 127.0.0.1");
   expect((await box.json(["phone"])).settings.enabled).toBe(false);
 
-  await on("cert.pem", "key.pem", "--public-url", url);
+  await on("~/project/cert.pem", "key.pem", "--public-url", url);
   box.start([...box.cli, "serve"], { cwd: box.home });
   await untilServing(box);
   expect((await ask(url, "/", { ca: mine.cert })).status).toBe(200);
+
+  const renewed = await certificateFor(["localhost", "renewed.test"]);
+  writeFileSync(join(box.project, "cert.pem"), `\uFEFF${renewed.cert}`, "utf16le");
+  writeFileSync(join(box.project, "key.pem"), renewed.key);
+  await untilServing(box);
+  expect((await ask(url, "/", { ca: renewed.cert })).status).toBe(200);
 });
 
 test("a port that is taken is named, and served once it is free; off closes it", async ({

@@ -102,3 +102,16 @@ describe.for(CLIS)("the real $provider", ({ provider, script, asking, allowing }
     expect(servers()).toEqual(theirs);
   });
 });
+
+test.for([
+  { provider: "grok", onRemove: /does not have the tools/ },
+  { provider: "opencode", onRemove: /no command that removes a server/ },
+] as const)("the real $provider takes the server", async ({ provider, onRemove }, { box }) => {
+  box.signIn(provider);
+
+  expect(await box.json(["mcp", "add", provider])).toMatchObject({ state: "on" });
+
+  expect((await box.run([provider, "mcp", "list"])).stdout).toContain("spillway.cjs");
+  const { stdout, stderr } = await box.spillway(["mcp", "remove", provider]);
+  expect(stdout + stderr).toMatch(onRemove);
+});

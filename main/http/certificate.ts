@@ -5,6 +5,7 @@ import { createSecureContext } from "node:tls";
 import { uniq } from "es-toolkit";
 import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
+import { decodeUserText } from "#main/system/user-text.ts";
 import { invalidInput, messageOf } from "#shared/operations/errors.ts";
 import type { PhoneSettings } from "#shared/operations/phone.ts";
 import { DAY } from "#shared/time.ts";
@@ -93,8 +94,10 @@ function theirs(
     }
   };
 
-  const cert = attempt(`${certFile} cannot be read`, () => readFileSync(certFile, "utf8"));
-  const key = attempt(`${keyFile} cannot be read`, () => readFileSync(keyFile, "utf8"));
+  const read = (file: string): string =>
+    attempt(`${file} cannot be read as PEM`, () => decodeUserText(readFileSync(file), "It"));
+
+  const [cert, key] = [read(certFile), read(keyFile)];
   const x509 = attempt(`${certFile} is not a PEM certificate`, () => new X509Certificate(cert));
   attempt(`${keyFile} must be this certificate's PEM key, with no passphrase`, () =>
     createSecureContext({ cert, key }),

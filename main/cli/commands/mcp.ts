@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { findProvider } from "#main/providers/providers.ts";
 import type { Registration } from "#shared/operations/agent-tools.ts";
 import { REGISTRATION_WORDS } from "#shared/registration-words.ts";
 import { examples, type JsonOption, jsonOption } from "../options.ts";
@@ -39,7 +40,8 @@ export function addMcp(program: Command): void {
       .description(`${verb} the server, through that CLI's own \`mcp ${verb}\``)
       .addOption(jsonOption())
       .action(async (account: string, options: JsonOption) => {
-        const accountId = account.includes(":") ? account : `${account}:default`;
+        const builtIn = findProvider(account)?.layout.builtIn[0];
+        const accountId = builtIn ? `${account}:${builtIn.id}` : account;
         print(options, await callOnce(`agent_tools_${verb}`, { accountId }), describe);
       });
   }
