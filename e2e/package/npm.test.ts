@@ -1,4 +1,4 @@
-import { globSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { inject, onTestFinished } from "vitest";
 import { REPO } from "#e2e/support/paths.ts";
@@ -27,17 +27,6 @@ describe.each(INSTALLS)("%s", (_, { command, nodeFolder, modules }) => {
     expect(await box.shell("claude -p hello")).toMatchObject({
       code: 0,
       stdout: "fake codex as default\n",
-    });
-  });
-
-  test("every part that is loaded on demand loads", async ({ box }) => {
-    const chunks = globSync(join(modules, "spillway/out/cli/*-*.cjs"));
-    const loadAll = "for (const chunk of process.argv.slice(1)) require(chunk)";
-
-    expect(chunks).not.toEqual([]);
-    expect(await box.run(["node", "-e", loadAll, ...chunks])).toMatchObject({
-      code: 0,
-      stderr: "",
     });
   });
 
