@@ -49,7 +49,7 @@ test("every gauge is read through the user's proxy, each key on its own host, an
     "grok:default: Week 42.7",
     "kimi:default: Session 10, Week 20",
     "cursor:default: Included usage 30, Auto usage 0.5, API usage 100",
-    "antigravity:default: Gemini week 20, Gemini session 10, Claude and GPT week 100",
+    "antigravity:default: Gemini session 10, Gemini week 20, Claude and GPT week 100",
     "opencode:go: Session 10, Week 20, Month 30",
     "opencode:zai: Session 10, Week 96",
   ]);
@@ -140,7 +140,7 @@ describe("second routes", () => {
     const kimi = box.signIn("kimi", {
       usageBody: { usages: { limit_7d: { used_ratio: 0 } }, usage: { limit: "9", used: "9" } },
     });
-    writePrivate(join(kimi.dir, kimiSignIn.tokenFile), kimiTokens("default", 0));
+    writePrivate(join(kimi.dir, kimiSignIn.tokenFile), kimiTokens("default", Date.now() - 1000));
     expect(percents(await usageOf(box, kimi.id))).toEqual([100]);
     expect(callsOf(box, "kimi", "usage")).toHaveLength(1);
   });

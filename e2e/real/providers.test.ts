@@ -22,7 +22,7 @@ test("gauges and models come with no turn, and only Kimi's CLI touches a sign-in
   box,
 }) => {
   const [grok, kimi, go] = ["grok", "kimi", "opencode"].map((provider) => box.signIn(provider));
-  writePrivate(join(kimi.dir, kimiSignIn.tokenFile), kimiTokens("default", 0));
+  writePrivate(join(kimi.dir, kimiSignIn.tokenFile), kimiTokens("default", Date.now() - 1000));
   const files = [
     join(grok.dir, "auth.json"),
     join(kimi.dir, "config.toml"),
@@ -139,6 +139,36 @@ test("a running Grok goes on from its limit on the spare account, with the mode 
   await expect
     .poll(async () => (await box.json(["activity"])).entries.filter(({ kind }) => kind === "move"))
     .toMatchObject([{ outcome: "done", accountId: spare.id }]);
+});
+
+test("a Grok that is past the threshold moves only once its input box is empty", async ({
+  box,
+}) => {
+  const own = box.signIn("grok");
+  const spare = await addAccount(box, "grok", { name: "spare" });
+  await useRules(
+    box,
+    rule("keep-working", { kind: "switch-running" }, { provider: "grok", percent: 99 }),
+  );
+  await useShims(box);
+
+  const terminal = box.terminal(["grok", "remember-the-heron"]);
+  await terminal.waitFor("Worked for", 60_000);
+  terminal.type("half-typed");
+  await terminal.waitFor("half-typed");
+  own.set({ weekly: 99 });
+  await box.json(["usage", "--refresh"]);
+  // Long enough for several looks at the agent.
+  await sleep(4000);
+  expect([
+    terminal.screen().includes("half-typed"),
+    existsSync(join(spare.dir, "active_sessions.json")),
+  ]).toEqual([true, false]);
+
+  terminal.type("\x7F".repeat("half-typed".length));
+  await expect.poll(() => existsSync(join(spare.dir, "active_sessions.json"))).toBe(true);
+  await terminal.waitFor("remember-the-heron");
+  expect(turnsOf(spare)).toEqual([]);
 });
 
 describe.for([

@@ -16,7 +16,9 @@ export function addAccount(
   label: string,
   given?: string,
 ): Account {
-  if (provider.accountModel !== "many")
+  if (provider.accountModel === "plans")
+    refuse("provider", `${provider.name}'s plans are found by themselves, once it has their keys`);
+  if (provider.accountModel === "one")
     refuse("provider", `${provider.name} has one sign-in per machine`);
   if (store.settings.get(SWITCHED_OFF).includes(provider.id))
     refuse("provider", `${provider.name} is switched off`);

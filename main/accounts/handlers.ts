@@ -28,7 +28,10 @@ export const accountHandlers = (store: Store): Handlers<typeof accountOperations
 
   accounts_add({ provider, name, directory }, caller) {
     const account = addAccount(store, providerOf(provider), name, directory);
-    store.activity.recordChange(`Account ${account.id} added`, caller);
+    store.activity.recordChange(
+      `${providerOf(provider).name} account "${account.label}" added`,
+      caller,
+    );
     return {
       account: accountListing(store, { ...account, email: null, reading: null, failure: null }),
     };
@@ -47,7 +50,7 @@ export const accountHandlers = (store: Store): Handlers<typeof accountOperations
   },
 
   accounts_remove({ accountId }, caller) {
-    const { id, directory } = accountById(store, accountId);
+    const { id, provider, label, directory } = accountById(store, accountId);
     if (directory === null) {
       throw new OperationError(
         "invalid",
@@ -57,7 +60,10 @@ export const accountHandlers = (store: Store): Handlers<typeof accountOperations
     store.db.transaction(() => {
       store.db.run("DELETE FROM accounts WHERE id = ?", id);
       store.scans.forget(id);
-      store.activity.recordChange(`Account ${id} removed`, caller);
+      store.activity.recordChange(
+        `${providerOf(provider).name} account "${label}" removed`,
+        caller,
+      );
     });
 
     const naming = store.settings

@@ -1,5 +1,5 @@
 import type { Provider } from "#main/providers/provider.ts";
-import { PROVIDERS } from "#main/providers/providers.ts";
+import { providerOf, PROVIDERS } from "#main/providers/providers.ts";
 import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
 import type { AccountState } from "#shared/quota/account.ts";
@@ -28,6 +28,17 @@ export function survey(store: Store, providers: readonly Provider[] = PROVIDERS)
       return { ...account, reading, failure, email: identity?.email ?? null };
     });
   return { accounts, providers: providers.map((provider) => factsOf(provider, accounts, store)) };
+}
+
+/** Few people have every plan of a provider. One that never had a key is no news beside one that has. */
+export function worthShowing(accounts: readonly AccountState[]): AccountState[] {
+  const isUnused = ({ provider, reading, failure }: AccountState): boolean =>
+    providerOf(provider).accountModel === "plans" && !reading && failure?.kind === "signed-out";
+  return accounts.filter(
+    (account) =>
+      !isUnused(account) ||
+      !accounts.some(({ provider, reading }) => provider === account.provider && reading),
+  );
 }
 
 function factsOf(

@@ -1,7 +1,7 @@
-import { round } from "es-toolkit";
+import { round, sortBy } from "es-toolkit";
 import { z } from "zod";
 import type { Overage, Reading } from "#shared/quota/account.ts";
-import { type Gauge, withoutLesserTwins } from "#shared/quota/gauge.ts";
+import { type Gauge, WINDOW_LENGTH, withoutLesserTwins } from "#shared/quota/gauge.ts";
 import type { Scan } from "./provider.ts";
 import { parseJson, unreadable } from "./replies.ts";
 
@@ -28,7 +28,12 @@ export function readingOf(
   gauges: readonly (Gauge | null)[],
   more: Pick<Reading, "readAt"> & Partial<Reading>,
 ): Scan {
-  const present = withoutLesserTwins(gauges.filter((gauge) => gauge !== null));
+  const all = withoutLesserTwins(gauges.filter((gauge) => gauge !== null));
+  // Replies come in any order. Each group stays together, its shortest window first.
+  const present = sortBy(all, [
+    ({ pool }) => all.findIndex((gauge) => gauge.pool === pool),
+    ({ window }) => (window === "other" ? Infinity : WINDOW_LENGTH[window]),
+  ]);
   if (present.length === 0) return unreadable(name);
   return { reading: { gauges: present, plan: null, overage: null, refusal: null, ...more } };
 }

@@ -6,8 +6,8 @@ import { antigravityModelLogic } from "./models.ts";
 import { toModels } from "./reader.ts";
 
 const scanOf = (name) => toScan(sample("antigravity", name), NOW);
-const GEMINI = ["gemini weekly 18 01-04T08:12:44", "gemini session 75 12-31T15:40:10"];
-const IDLE = ["claude-gpt weekly 0", "claude-gpt session 0"];
+const GEMINI = ["gemini session 75 12-31T15:40:10", "gemini weekly 18 01-04T08:12:44"];
+const IDLE = ["claude-gpt session 0", "claude-gpt weekly 0"];
 
 test.each([
   ["gemini-used-claude-idle", [...GEMINI, ...IDLE]],

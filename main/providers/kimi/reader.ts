@@ -41,7 +41,9 @@ async function askService(context: ScanContext): Promise<Scan> {
   const tokens = tokensIn(context.directory);
   if (!tokens) return SIGNED_OUT;
   if (baseUrl === null) return unreadable("Kimi");
-  if (tokens.expires_at * SECOND < Date.now() + 10 * SECOND) return renewalPending("Kimi");
+  // To the CLI, a zero is a token with no end.
+  if ((tokens.expires_at || Infinity) * SECOND < Date.now() + 10 * SECOND)
+    return renewalPending("Kimi");
 
   const headers = { authorization: `Bearer ${tokens.access_token}` };
   return requestUsage(

@@ -19,7 +19,7 @@ export const opencode: Provider = {
   launch: opencodeLaunch,
   layout: {
     builtIn: [
-      { id: "go", label: "OpenCode Go" },
+      { id: "go", label: "Go" },
       { id: "zai", label: "Z.AI Coding Plan" },
     ],
     defaultDirectory: (env) =>

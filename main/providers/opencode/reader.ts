@@ -57,7 +57,7 @@ export async function scan(context: ScanContext): Promise<Scan> {
     const headers = { authorization: `Bearer ${key}` };
     return { identity, ...(await requestUsage(context, { ...service, headers }, toScan)) };
   }
-  return failed("signed-out", `OpenCode has no key for ${account.label}.`);
+  return failed("signed-out", "OpenCode has no key for this plan.");
 }
 
 export async function listModels(context: ScanContext): Promise<Model[]> {
