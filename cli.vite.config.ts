@@ -1,21 +1,57 @@
-import { defineConfig } from "vite";
+import { resolve } from "node:path";
+import { defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 import manifest from "./package.json" with { type: "json" };
 
-// CommonJS, because Node starts it faster than a module, and start-up is most of a shim's cost.
-export default defineConfig({
-  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
-  build: {
-    ssr: true,
-    target: "node20",
-    outDir: "out/cli",
-    rolldownOptions: {
-      input: {
-        spillway: "main/cli/spillway.ts",
-        shim: "main/cli/shim.ts",
-        supervise: "main/cli/supervise.ts",
-        scan: "main/cli/scan.ts",
+/** Scripts that share their chunks. CommonJS, because Node starts it faster than a module. */
+function scripts(names: string[], { isFirst = false, isOneFile = false }): EnvironmentOptions {
+  return {
+    consumer: "server",
+    resolve: { noExternal: true, external: Object.keys(manifest.dependencies) },
+    build: {
+      target: "node20",
+      outDir: "out/cli",
+      emptyOutDir: isFirst,
+      minify: isOneFile,
+      rolldownOptions: {
+        input: names.map((name) => `main/cli/${name}.ts`),
+        output: {
+          format: "cjs",
+          entryFileNames: "[name].cjs",
+          chunkFileNames: "[name]-[hash].cjs",
+          codeSplitting: !isOneFile,
+          dynamicImportInCjs: !isOneFile,
+        },
       },
-      output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
+    },
+  };
+}
+
+const leanShim: Plugin = {
+  name: "lean-shim",
+  enforce: "pre",
+  applyToEnvironment: ({ name }) => name === "shimPlan",
+  resolveId(id, _, { kind }) {
+    if (id === "@photostructure/sqlite") return resolve("main/cli/shim-sqlite.ts");
+    // A shim never reads a gauge or runs a batch, so what providers load on demand stays out.
+    return kind === "dynamic-import" && !id.includes("conversations")
+      ? { id, external: true }
+      : null;
+  },
+};
+
+export default defineConfig({
+  plugins: [leanShim],
+  environments: {
+    commands: scripts(["spillway", "supervise", "scan"], { isFirst: true }),
+    shim: scripts(["shim"], { isOneFile: true }),
+    shimPlan: scripts(["shim-plan"], { isOneFile: true }),
+  },
+  builder: {
+    async buildApp(builder) {
+      for (const name of ["commands", "shim", "shimPlan"]) {
+        const environment = builder.environments[name];
+        if (environment) await builder.build(environment);
+      }
     },
   },
 });

@@ -49,6 +49,8 @@ async function measure(box: Sandbox, size: { rules: number; accounts: number }):
   rmSync(agent);
   writeFileSync(agent, "#!/bin/sh\n", { mode: 0o755 });
 
+  // With this set, Node reads every certificate as it starts, which would flatter the ratio.
+  delete box.env.NODE_EXTRA_CA_CERTS;
   const node = box.cli[0]!;
   const commands = { node: [node, "-e", "0"], agent: [agent], shim: [shim, "-p", "hello"] };
   const requests = box.standIn.requests.length;

@@ -1,74 +1,42 @@
-// What a shim runs: `shim.cjs COMMAND SHIM PID TERMINALS ARGS…`. It prints the sh that starts the
-// agent. Start-up is nearly all that a launch costs, so this loads no parser and no schema.
-import { writeFileSync } from "node:fs";
+// What a shim runs: `shim.cjs COMMAND SHIM PID TERMINALS ARGS…`. Compiling `shim-plan.cjs` would
+// take as long as running it, so V8's code is kept. Node's own cache needs Node 22, and leaves
+// out the functions that are compiled on first use.
+import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { originOf, passGate, type Start } from "#main/launch/from-terminal.ts";
-import type { Invocation } from "#main/providers/launch-syntax.ts";
-import { providerOf } from "#main/providers/providers.ts";
+import { Script } from "node:vm";
 import { dataFolder } from "#main/store/data-folder.ts";
-import { EXIT } from "#main/system/exit-codes.ts";
-import { AS_NODE } from "#main/system/processes.ts";
-import { quote } from "#main/system/shell-words.ts";
-import { messageOf } from "#shared/operations/errors.ts";
-import { installation } from "./installation.ts";
-import { exitCodeOf, say } from "./say.ts";
-import type { Supervision } from "./supervise.ts";
 
-async function plan([
-  command = "",
-  shim = "",
-  pid = "",
-  terminals = "",
-  ...args
-]: string[]): Promise<string> {
-  const { env } = installation;
-  const terminal = { stdin: terminals.includes("i"), stdout: terminals.includes("o") };
-  const invocation = { args, env, cwd: process.cwd(), terminal };
+const filename = join(import.meta.dirname, "shim-plan.cjs");
+const cacheFile = join(dataFolder(process.env), `shim-${process.version}.cache`);
+// V8 would take the code of any other source of the same length.
+const stamp = Buffer.from(`${filename} ${statSync(filename).ctimeMs}\n`);
 
-  const start = await passGate(installation, {
-    provider: providerOf(command),
-    invocation,
-    origin: originOf(env),
-    pin: null,
-    noRules: false,
-    wait: false,
-    movable: false,
-    pid: Number(pid),
-    shim,
-    say,
-  });
-  return "exit" in start ? `exit ${start.exit}` : scriptOf(start, invocation);
-}
+const cachedData = unlessItFails(() => {
+  const cache = readFileSync(cacheFile);
+  return cache.subarray(0, stamp.length).equals(stamp) ? cache.subarray(stamp.length) : undefined;
+});
+const source = `(function (require, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+const script = new Script(source, { filename, cachedData });
 
-/** Only what differs is set, so that all else reaches the agent exactly as the shell has it. */
-function scriptOf({ program, passage, movable }: Start, typed: Invocation): string {
-  const { args, env, cwd, terminal } = passage.invocation;
-  const changed = Object.keys({ ...typed.env, ...env }).filter(
-    (name) => env[name] !== typed.env[name],
+if (!cachedData || script.cachedDataRejected) {
+  process.once("exit", () =>
+    unlessItFails(() => {
+      const partial = `${cacheFile}.${process.pid}`;
+      writeFileSync(partial, Buffer.concat([stamp, script.createCachedData()]), {
+        flush: true,
+        mode: 0o600,
+      });
+      renameSync(partial, cacheFile);
+    }),
   );
-  const words = args === typed.args ? '"$@"' : args.map(quote).join(" ");
-
-  const supervisor = [
-    ...(AS_NODE.ELECTRON_RUN_AS_NODE ? ["/usr/bin/env", "ELECTRON_RUN_AS_NODE=1"] : []),
-    process.execPath,
-    join(installation.cliFolder, "supervise.cjs"),
-    JSON.stringify({ movable, dataFolder: dataFolder(installation.env) } satisfies Supervision),
-  ];
-  const needsSupervisor = movable !== null || (passage.closeSilentStdin && !terminal.stdin);
-  return [
-    ...changed.map((name) =>
-      env[name] === undefined ? `unset ${name}` : `export ${name}=${quote(env[name])}`,
-    ),
-    ...(cwd === typed.cwd ? [] : [`cd -- ${quote(cwd)} || exit`]),
-    `exec ${[...(needsSupervisor ? supervisor : []), program].map(quote).join(" ")} ${words}`,
-  ].join("\n");
 }
+(script.runInThisContext() as (...context: unknown[]) => void)(require, import.meta.dirname);
 
-void plan(process.argv.slice(2))
-  .catch((error: unknown) => {
-    // A crash sends the shim on to the real CLI.
-    if (exitCodeOf(error) === EXIT.failed) throw error;
-    say(`spillway: ${messageOf(error)}`, "red");
-    return `exit ${exitCodeOf(error)}`;
-  })
-  .then((script) => writeFileSync(1, script));
+/** The cache is only for speed. */
+function unlessItFails<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

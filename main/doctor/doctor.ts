@@ -3,10 +3,9 @@ import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import { loadFacts } from "#main/rules/facts.ts";
 import { RuleLister } from "#main/rules/listings.ts";
-import { shimFile, shimsStatus } from "#main/shims/shims.ts";
+import { shimsCallAnotherCopy, shimsStatus } from "#main/shims/shims.ts";
 import type { Store } from "#main/store/store.ts";
 import { isOn } from "#main/system/environment.ts";
-import { readText } from "#main/system/files.ts";
 import type { Check } from "#shared/operations/setup.ts";
 import type { AccountState } from "#shared/quota/account.ts";
 import { counted } from "#shared/quota/words.ts";
@@ -117,11 +116,10 @@ function* shimChecks(store: Store, providers: readonly Provider[]): Generator<Ch
     (provider) =>
       !commands.includes(provider.command) && programsOf(store, provider, store.env).length > 0,
   );
-  const isOrphaned = commands.some(
-    (command) => !readText(shimFile(directory, { command }))?.includes(store.cliFolder),
-  );
+
   if (missing) yield warning("Shims", `\`${missing.command}\` has none. ${install}`);
-  if (isOrphaned) yield warning("Shims", `They call another copy of Spillway. ${install}`);
+  if (shimsCallAnotherCopy(store))
+    yield warning("Shims", `They call another copy of Spillway. ${install}`);
   yield onPath
     ? ok("Shims", `${commands.join(", ")} in ${directory}`)
     : problem(
