@@ -182,7 +182,7 @@ test("an edit outlives a change from the command line, and a move away", async (
 
   await app.menu("settings");
   await app.press("Keep editing");
-  expect(await declineToQuit(app)).toBe("This ends your unsaved edit of a rule.");
+  expect(await declineToQuit(app)).toBe("This ends your unsaved edit.");
   await app.press("Save rule");
   await app.press("Save mine anyway");
   await expect(app.page.getByRole("row", { name: "Mine" })).toBeVisible();

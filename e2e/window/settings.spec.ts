@@ -40,9 +40,9 @@ test("an account is added, signed in, renamed and removed", async ({ box, launch
   await expect(app.badge("Claude")).toBeHidden();
 });
 
-test("the search finds rows, and preferences outlive a restart", async ({ box, launch }) => {
+test("the search finds rows, and every section passes axe", async ({ box, launch }) => {
   box.signIn("claude");
-  let app = await launch();
+  const app = await launch();
   await expect(app.badge("Claude")).toContainText("20%");
   await app.expectAccessible();
   await app.goTo("Settings");
@@ -62,6 +62,12 @@ test("the search finds rows, and preferences outlive a restart", async ({ box, l
     await expect(app.page.locator(".setting").first()).toBeVisible();
     await app.expectAccessible();
   }
+});
+
+test("preferences outlive a restart, and the first page does not", async ({ box, launch }) => {
+  box.signIn("claude");
+  let app = await launch();
+  await expect(app.page.getByText("Watching")).toBeVisible();
 
   await app.goTo("Settings", "Notifications");
   await app.press("Remove the 80% threshold");

@@ -34,7 +34,7 @@ export async function runDesktop(options: DesktopOptions): Promise<void> {
   quitCleanly({
     busyWith: () => [
       ...workspaces.all.flatMap(({ host }) => host.busyWith()),
-      ...(window.hasUnsavedEdit ? ["your unsaved edit of a rule"] : []),
+      ...(window.hasUnsavedEdit ? ["your unsaved edit"] : []),
     ],
     async stop() {
       signIn.cancel();

@@ -1,5 +1,5 @@
 import { Ban, CornerUpRight, type LucideIcon, Repeat, Shuffle, Zap } from "lucide-react";
-import { type Catalog, providerIn } from "#shared/quota/provider.ts";
+import { type Catalog, providerIn, type ProviderInfo } from "#shared/quota/provider.ts";
 import { labelIn, poolLabel, providerName, WINDOW_LABELS } from "#shared/quota/words.ts";
 import type { Action, ActionOf, Condition, Threshold } from "#shared/rules/rule.ts";
 import { modelWords, thresholdWords } from "#shared/rules/sentence.ts";
@@ -73,8 +73,13 @@ function changeWords(
   }
   return {
     title: `Launch on ${providerName(catalog, provider)}`,
-    details: [models || "Its default model"],
+    details: [models || defaultModelWords(providerIn(catalog, provider))],
   };
+}
+
+/** What a launch from another CLI runs on when no model is chosen. */
+export function defaultModelWords(target: ProviderInfo | undefined): string {
+  return target?.accountModel === "plans" ? "The plan with most room" : "Its default model";
 }
 
 function accountLabel(catalog: Catalog, provider: string, accountId: string): string {

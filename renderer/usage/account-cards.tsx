@@ -12,7 +12,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Ago, Countdown } from "../ui/time.tsx";
 import { GaugeFigure, GaugeRow } from "./gauge-row.tsx";
-import { hasStarted, isHealthy } from "./levels.ts";
+import { fullestOf, hasStarted, isHealthy } from "./levels.ts";
 import { StatusBadge } from "./status-badge.tsx";
 
 const FOLD_ABOVE = 4;
@@ -20,14 +20,20 @@ const FIRST_SCREEN = 6;
 
 interface AccountCardsProps {
   accounts: readonly AccountUsage[];
-  /** A provider whose first account is brought into view. */
+  /** A provider whose fullest account, the one on its badge, is unfolded and brought into view. */
   scrollTo?: string | undefined;
   /** Without it, no sign-in is offered. */
   onSignIn?: (account: AccountUsage) => void;
 }
 
 export function AccountCards({ accounts, scrollTo, onSignIn }: AccountCardsProps): ReactNode {
-  const target = accounts.findIndex(({ provider }) => provider === scrollTo);
+  // Chosen once per click, or a new reading could scroll the list under the user.
+  const [chosen, setChosen] = useState<{ provider?: string; id?: string }>({});
+  if (chosen.provider !== scrollTo) {
+    const own = accounts.filter(({ provider }) => provider === scrollTo);
+    setChosen({ provider: scrollTo, id: (fullestOf(own)?.account ?? own[0])?.id });
+  }
+  const target = accounts.findIndex(({ id }) => id === chosen.id);
   const shown = useDeferredValue(Infinity, Math.max(target, 0) + FIRST_SCREEN);
 
   return (
@@ -56,7 +62,8 @@ interface AccountCardProps extends Pick<AccountCardsProps, "onSignIn"> {
 }
 
 function AccountCard({ account, mayFold, isTarget, onSignIn }: AccountCardProps): ReactNode {
-  const [isUnfolded, setUnfolded] = useState(false);
+  const [byHand, setUnfolded] = useState<boolean>();
+  const isUnfolded = byHand ?? isTarget;
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (isTarget) card.current?.scrollIntoView({ block: "nearest" });

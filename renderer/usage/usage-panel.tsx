@@ -14,7 +14,7 @@ import { PauseRules } from "./pause-rules.tsx";
 import { QuotaManagementCard } from "./quota-management-card.tsx";
 import { RecentDecisions } from "./recent-decisions.tsx";
 
-/** Opens on the first account of `provider`. */
+/** Opens on the account that `provider`'s badge shows. */
 export function UsagePanel({ provider }: { provider?: string | undefined }): ReactNode {
   const usage = useQuery("usage_overview", {});
   const rules = useQuery("quota_rules_list", {}).data;

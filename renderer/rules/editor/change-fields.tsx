@@ -6,6 +6,7 @@ import { modelMapByTier } from "#shared/rules/models.ts";
 import type { ActionOf, ModelRow } from "#shared/rules/rule.ts";
 import { optionsOf, Select } from "../../ui/select.tsx";
 import { Checkbox } from "../../ui/toggles.tsx";
+import { defaultModelWords } from "../diagram-words.ts";
 import type { Editing } from "./editing.ts";
 import { launchOn } from "./edits.ts";
 import { type ModelChoice, ModelFields } from "./model-fields.tsx";
@@ -20,7 +21,7 @@ export function ChangeFields({ editing, action }: { editing: Editing; action: Ch
   const { providers, watched, warnings, setAction } = editing;
   const target = providerIn(providers, action.provider ?? watched.id) ?? watched;
   const crosses = target.id !== watched.id;
-  const noModel = crosses ? "Its default model" : "Same model";
+  const noModel = crosses ? defaultModelWords(target) : "Same model";
   const denyRules = warnings.find(({ kind }) => kind === "source-settings");
 
   return (

@@ -30,6 +30,7 @@ export function ModelFields({
 }: ModelFieldsProps): ReactNode {
   const { model, effort } = value;
   const efforts = provider.models.find(({ id }) => id === model)?.efforts ?? provider.efforts;
+  const noEffort = provider.efforts.length > 0 ? "Has no effort setting" : "Part of the model";
   const labelled = (label: string): { label: string; hideLabel: boolean } => ({
     label: row ? `${label} for ${row}` : label,
     hideLabel: row !== undefined,
@@ -64,7 +65,7 @@ export function ModelFields({
           efforts.map((id) => ({ id, label: id })),
           effort,
           {
-            none: efforts.length > 0 ? "Effort as launched" : "Has no effort setting",
+            none: efforts.length > 0 ? "Effort as launched" : noEffort,
             missing: "Not listed for this model",
           },
         )}

@@ -9,11 +9,22 @@ import { type Option, optionsOf } from "../../ui/select.tsx";
 /** People look for these, so the list says why they are missing. */
 const WITHOUT_GAUGES = ["Aider", "Amp", "Copilot CLI", "Gemini CLI"];
 
-function offered<Value>(value: Value, label: string, whyNot: string | undefined): Option<Value> {
+export function offered<Value>(
+  value: Value,
+  label: string,
+  whyNot: string | undefined,
+): Option<Value> {
   return { value, label, hint: whyNot, isDisabled: whyNot !== undefined };
 }
 
-function absence({ enabled, installed }: ProviderListing): string | undefined {
+/** Why a provider has no other account to add or to go to. */
+export function whyOneAccount({ name, accountModel }: ProviderInfo): string {
+  return accountModel === "plans"
+    ? `${name}'s plan goes with the model`
+    : `${name} has one sign-in per machine`;
+}
+
+export function absence({ enabled, installed }: ProviderListing): string | undefined {
   if (!enabled) return "Switched off in Settings";
   return installed ? undefined : "Not installed";
 }
@@ -66,7 +77,7 @@ export function actionOptions(watched: ProviderInfo): Option<Action["kind"]>[] {
 
 function whyNotAction(kind: Action["kind"], watched: ProviderInfo): string | undefined {
   if (kind !== "reroute-account" && kind !== "switch-running") return undefined;
-  if (watched.accountModel !== "many") return `${watched.name} has one sign-in per machine`;
+  if (watched.accountModel !== "many") return whyOneAccount(watched);
   if (kind === "reroute-account" || watched.canMoveRunning) return undefined;
   return `${watched.name} cannot take a conversation to another account`;
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { ProviderListing } from "#shared/operations/accounts.ts";
 import { act, useAction } from "../../data/act.ts";
+import { absence, offered, whyOneAccount } from "../../rules/editor/options.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/field.tsx";
@@ -8,10 +9,8 @@ import { Select } from "../../ui/select.tsx";
 import { Callout } from "../../ui/states.tsx";
 import { startSignIn } from "./signing-in.ts";
 
-function whyNot({ installed, enabled, accountModel }: ProviderListing): string | undefined {
-  if (accountModel !== "many") return "Has one sign-in per machine";
-  if (!installed) return "Not installed";
-  return enabled ? undefined : "Switched off";
+function whyNot(provider: ProviderListing): string | undefined {
+  return provider.accountModel === "many" ? absence(provider) : whyOneAccount(provider);
 }
 
 interface AddAccountProps {
@@ -61,10 +60,7 @@ export function AddAccountDialog({ providers, onClose }: AddAccountProps): React
         label="Provider"
         value={provider}
         onChange={setProvider}
-        options={providers.map((each) => {
-          const hint = whyNot(each);
-          return { value: each.id, label: each.name, hint, isDisabled: hint !== undefined };
-        })}
+        options={providers.map((each) => offered(each.id, each.name, whyNot(each)))}
       />
       <TextField
         label="Name"
