@@ -72,8 +72,9 @@ export function toModels(listing: string): Model[] {
     .toSorted((a, b) => b.release_date.localeCompare(a.release_date))
     .map(({ providerID, id: name, variants }) => {
       const id = `${providerID}/${name}`;
-      // Both plans serve models of one name, so the id is the label.
-      return { id, label: id, family: familyOf(id), efforts: Object.keys(variants) };
+      // Both plans serve models of one name.
+      const label = `${name} (${planOf(id) === "opencode:go" ? "Go" : "Z.AI"})`;
+      return { id, label, family: familyOf(id), efforts: Object.keys(variants) };
     })
     .filter(({ id }) => planOf(id) !== null);
 }
