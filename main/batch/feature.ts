@@ -1,5 +1,4 @@
-import { ledgerHandlers, reportEntry } from "#main/ledger/handlers.ts";
-import { latestEntries } from "#main/ledger/ledger.ts";
+import { ledgerHandlers, reportEntries } from "#main/ledger/handlers.ts";
 import type { Feature, Services } from "#main/services.ts";
 import type { batchOperations, BatchReport } from "#shared/operations/batches.ts";
 import { batchNamed, listBatches, removeBatch, reportOn } from "./batches.ts";
@@ -34,9 +33,11 @@ export function batchFeature(services: Services): Feature<typeof batchOperations
         batch: report(page.job),
         items: pageOfItems(db, page).map((item) => ({
           ...item,
-          attempts: latestEntries(db, { job: page.job, key: item.key }, ATTEMPTS_SHOWN)
-            .map(reportEntry)
-            .toReversed(),
+          attempts: reportEntries(
+            db,
+            { job: page.job, key: item.key },
+            ATTEMPTS_SHOWN,
+          ).toReversed(),
         })),
       }),
 

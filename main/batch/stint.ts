@@ -1,6 +1,6 @@
 import { Mutex } from "es-toolkit";
 import type { JobLease } from "#main/ledger/job-leases.ts";
-import { type NewEntry, record, settle, tokensOf } from "#main/ledger/ledger.ts";
+import { type NewEntry, record, settle, tokensOf, UNANSWERED } from "#main/ledger/ledger.ts";
 import type { Database } from "#main/store/database.ts";
 import type { Answer, Fault } from "#shared/admission/answer.ts";
 import { tokensIn } from "#shared/admission/template.ts";
@@ -137,7 +137,7 @@ export class Stint {
       tokensOut: 0,
       status: "failed",
       estimated: true,
-      note: "No answer was recorded.",
+      note: UNANSWERED,
     };
     this.#charge(estimate);
     return { id: record(db, entry), entry, onEnd: lane.gauges?.start() };

@@ -137,6 +137,7 @@ async function toJob(services: Services, spec: BatchSpec): Promise<Job> {
     }),
   };
 
+  if (!statOf(job.file)) throw new OperationError("not-found", `There is no file ${job.file}.`);
   const missing = missingSecret(job, env);
   if (missing)
     throw new OperationError(

@@ -1,11 +1,20 @@
 import { range, sumBy } from "es-toolkit";
 import type { Services } from "#main/services.ts";
+import type { Database } from "#main/store/database.ts";
 import { type Budget, periodAt } from "#shared/admission/budget.ts";
 import type { BudgetReport, LedgerEntry, ledgerOperations } from "#shared/operations/ledger.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
 import { toIso } from "#shared/time.ts";
 import { budgetNamed, deleteBudget, listBudgets, saveBudget, standingOf } from "./budgets.ts";
-import { hourlySpend, latestEntries, record, type Spend, type StoredEntry } from "./ledger.ts";
+import { holderOf } from "./job-leases.ts";
+import {
+  type EntryFilter,
+  hourlySpend,
+  latestEntries,
+  record,
+  type Spend,
+  UNANSWERED,
+} from "./ledger.ts";
 import { quotePlan } from "./quote.ts";
 
 export function ledgerHandlers(services: Services): Handlers<typeof ledgerOperations> {
@@ -48,14 +57,20 @@ export function ledgerHandlers(services: Services): Handlers<typeof ledgerOperat
             ...sumOf(hours.filter(({ start }) => start >= from && start < to)),
           };
         }),
-        entries: latestEntries(db, { budget }, limit).map(reportEntry),
+        entries: reportEntries(db, { budget }, limit),
       };
     },
   };
 }
 
-export function reportEntry(entry: StoredEntry): LedgerEntry {
-  return { ...entry, at: toIso(entry.at) };
+/** The latest entries, newest first. */
+export function reportEntries(db: Database, filter: EntryFilter, limit: number): LedgerEntry[] {
+  return latestEntries(db, filter, limit).map((entry) => ({
+    ...entry,
+    at: toIso(entry.at),
+    isInFlight:
+      entry.note === UNANSWERED && entry.at >= (holderOf(db, entry.job)?.takenAt ?? Infinity),
+  }));
 }
 
 function midnight(daysFromToday: number): number {

@@ -11,6 +11,7 @@ export interface Lease {
   job: string;
   token: string;
   pid: number;
+  takenAt: number;
   renewedAt: number;
   /** The subscription that the job is drawing on. */
   account: AccountId | null;
@@ -18,7 +19,9 @@ export interface Lease {
 
 export function liveLeases(db: Database): Lease[] {
   return db
-    .all<Lease>("SELECT job, token, pid, renewed_at AS renewedAt, account FROM job_leases")
+    .all<Lease>(
+      "SELECT job, token, pid, taken_at AS takenAt, renewed_at AS renewedAt, account FROM job_leases",
+    )
     .filter(({ pid, renewedAt }) => Date.now() - renewedAt < LAPSES_AFTER && isAlive(pid));
 }
 
@@ -40,7 +43,7 @@ export class JobLease {
     this.job = job;
     this.#db = db;
     db.run(
-      "INSERT OR REPLACE INTO job_leases VALUES (?, ?, ?, ?, NULL)",
+      "INSERT OR REPLACE INTO job_leases VALUES (?1, ?2, ?3, ?4, ?4, NULL)",
       job,
       this.#token,
       process.pid,

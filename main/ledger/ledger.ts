@@ -39,6 +39,9 @@ const COLUMNS = `id, at, nullif(budget, '') AS budget, job, key, tokens_in AS to
   tokens_out AS tokensOut, status, estimated, provider, account, model, note`;
 const PAGE = 2000;
 
+/** The note on an attempt from when it is billed until it is settled. */
+export const UNANSWERED = "No answer was recorded.";
+
 export function record(db: Database, entry: NewEntry): number {
   const added = db.get<{ id: number }>(
     "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",

@@ -67,10 +67,6 @@ function periodNumbering({ kind, timeZone }: CalendarWindow): (instant: number) 
   };
 }
 
-export function localTimeZone(): string {
-  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
-
 function isTimeZone(timeZone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat("en-US", { timeZone }));

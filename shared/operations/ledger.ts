@@ -50,6 +50,7 @@ export const LedgerEntry = z.object({
   tokensOut: z.int(),
   status: AttemptStatus,
   estimated: z.boolean(),
+  isInFlight: z.boolean().describe("It counts as failed until its answer comes."),
   provider: z.string().nullable(),
   account: z.string().nullable(),
   model: z.string().nullable(),

@@ -81,7 +81,7 @@ async function readLines(
     );
 
   for await (const { row, text } of linesOf(file, pieces)) {
-    onItem(row, new Map(columns.map((column) => [column, text])));
+    onItem(row, new Map(columns.map((column) => [column, text.trimEnd()])));
   }
 }
 

@@ -38,7 +38,11 @@ export function readTable(source: ItemSource, text: Text, onItem: OnItem): Promi
     row += 1;
     sinceLastRow = 0;
     if (errors.length > 0)
-      throw badRow(file, row, "a quote is not closed, or text follows its end");
+      throw badRow(
+        file,
+        row,
+        "a quote is not closed, or text follows its end; inside quotes, a quote is written twice",
+      );
     if (row <= header.row || cells.every((cell) => !cell.trim())) return;
     // Files that were joined together repeat their header.
     if (cells.length > 1 && cells.every((cell, place) => cell === header.names[place])) return;
@@ -53,7 +57,8 @@ export function readTable(source: ItemSource, text: Text, onItem: OnItem): Promi
     const values = places.map(([column, place]) => {
       const cell = cells[place];
       if (cell === undefined) throw badRow(file, row, `the row ends before "${column}"`);
-      return [column, cell] as const;
+      // Indentation is text, unless the header shows that a space follows every separator.
+      return [column, header.names[place]?.startsWith(" ") ? cell.trim() : cell.trimEnd()] as const;
     });
     onItem(row, new Map(values));
   };

@@ -27,7 +27,7 @@ export async function* textOf(file: string): AsyncGenerator<string> {
     }
     throw new OperationError(
       "invalid",
-      `${file} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").`,
+      `${file} is not UTF-8 text, or holds NUL bytes. Save it as UTF-8 (in a spreadsheet: "CSV UTF-8").`,
     );
   };
 

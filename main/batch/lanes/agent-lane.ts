@@ -56,8 +56,11 @@ export async function openAgent(
     );
   }
 
-  const account = accountById(services, report.accountId);
-  const provider = providerOf(account.provider);
+  const provider = providerOf(report.provider);
+  // Where one sign-in holds several plans, the model says which one pays. On none, a key does.
+  const { plans, usualModel } = provider.modelLogic;
+  const payer = plans ? plans.planOf(report.model ?? usualModel) : report.accountId;
+  const account = accountById(services, payer ?? report.accountId);
   const own = ownCall(services, account);
   if (!own) throw new OperationError("unavailable", notInstalledMessage(provider));
 
@@ -73,7 +76,8 @@ export async function openAgent(
   const { args, env = blank.env, prepare } = provider.launch.withModel(blank, report);
   prepare?.();
 
-  const bringsOwnKey = provider.launch.read({ ...blank, args, env }, directory)?.bringsOwnKey;
+  const bringsOwnKey =
+    payer === null || provider.launch.read({ ...blank, args, env }, directory)?.bringsOwnKey;
   const gauges = bringsOwnKey
     ? paying(job, account)
     : await meterFor(services, job, account, report.model);
@@ -191,7 +195,7 @@ function paying({ allowApiKey }: Job, account: Account): null {
   if (allowApiKey) return null;
   throw new OperationError(
     "invalid",
-    `${account.id} is set up to bill an API key, not a subscription. --allow-api-key allows that.`,
+    `On ${account.id}, this would bill an API key, not a subscription. --allow-api-key allows that.`,
   );
 }
 

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { BudgetWindow } from "#shared/admission/budget.ts";
 import { describeWindow, formatCount } from "#shared/admission/words.ts";
+import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { BudgetReport } from "#shared/operations/ledger.ts";
 import { describeReset } from "#shared/quota/words.ts";
@@ -90,7 +91,7 @@ function toWindow(text: string): BudgetWindow {
   const kind = text.toLowerCase();
   if (kind === "never") return { kind };
   if (kind === "daily" || kind === "weekly" || kind === "monthly") {
-    return { kind, timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone };
+    return { kind, timeZone: localTimeZone() };
   }
   if (/^\d/.test(kind)) return { kind: "rolling", hours: minutes(kind) / 60 };
   throw new InvalidArgumentError(

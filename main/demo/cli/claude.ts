@@ -1,11 +1,14 @@
 import type { Gauge } from "#shared/quota/gauge.ts";
 import { capitalise } from "#shared/quota/words.ts";
 import { toIso } from "#shared/time.ts";
+import { batchReply } from "./batch-reply.ts";
 import { converse, jsonLines, printJson, type Run } from "./stand-in.ts";
 
 interface ControlRequest {
   request_id: string;
   request?: { subtype: string };
+  /** A batch item comes in place of a request. */
+  message?: { content: string };
 }
 
 const MODELS = ["opus", "fable", "sonnet", "haiku"].map((family) => ({
@@ -24,7 +27,8 @@ export async function claude({ args, accountIn, gaugesOf }: Run): Promise<void> 
     return converse(`Claude (${account.label})`, args.includes("-p") || args.includes("--print"));
   }
 
-  for await (const { request_id, request } of jsonLines<ControlRequest>()) {
+  for await (const { request_id, request, message } of jsonLines<ControlRequest>()) {
+    if (message) return answerItem(message.content, args);
     const response =
       request?.subtype === "list_models"
         ? { models: MODELS }
@@ -35,6 +39,13 @@ export async function claude({ args, accountIn, gaugesOf }: Run): Promise<void> 
           };
     printJson({ type: "control_response", response: { subtype: "success", request_id, response } });
   }
+}
+
+async function answerItem(prompt: string, args: string[]): Promise<void> {
+  const { text, usage } = await batchReply(prompt);
+  const model = args.find((_, index) => args[index - 1] === "--model") ?? "opus";
+  printJson({ type: "assistant", message: { model } });
+  printJson({ type: "result", is_error: false, result: text, usage });
 }
 
 function toLimit({ window, pool, usedPercent, resetsAt }: Gauge): object {

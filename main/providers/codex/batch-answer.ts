@@ -89,7 +89,7 @@ export async function readTurn(lines: AsyncIterable<string> | string[]): Promise
       case "error":
         if (!event.message.startsWith("Reconnecting")) break;
         if (THROTTLED.test(event.message)) {
-          return { ...turn, failure: "Codex answered 429 Too Many Requests.", isThrottled: true };
+          return { ...turn, failure: event.message.replace(/^.*?\(|\)$/g, ""), isThrottled: true };
         }
         turn.reconnections += 1;
         break;

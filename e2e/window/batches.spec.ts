@@ -1,0 +1,101 @@
+import { expect, test } from "#e2e/support/app.ts";
+import { Endpoint, resultsOf, setBudget, writeItems } from "#e2e/support/batches.ts";
+
+test("a batch is planned against a new budget, started, paused, resumed and deferred", async ({
+  box,
+  launch,
+}) => {
+  box.signIn("claude");
+  const endpoint = new Endpoint(box);
+  const release = endpoint.holdFrom(4);
+  const app = await launch();
+  const fill = (name: string, text: string) => app.page.getByRole("textbox", { name }).fill(text);
+  await app.goTo("Batches");
+  await expect(app.page.getByText("No batches yet")).toBeVisible();
+
+  await app.press("Add budget");
+  await fill("Name", "free");
+  await fill("Allowance", "14000");
+  await app.choose("Resets", "Rolling hours");
+  await app.press("Save");
+  await expect(app.page.getByText("14,000 of 14,000 left")).toBeVisible();
+
+  await app.press("New batch");
+  await app.answerPathDialog(writeItems(box, 13));
+  await app.press("Choose…");
+  await fill("Prompt", "{{body}}");
+  await app.choose("Run on", "An OpenAI-compatible endpoint");
+  await fill("Address", endpoint.url);
+  await fill("Model", "small");
+  await app.choose("Budget", "free");
+  await app.page.getByText("Cost, checks and deadline").click();
+  await fill("An item costs", "900");
+  await fill("Items at once", "1");
+  await app.press("Show the plan");
+  await expect(app.page.getByRole("alert")).toContainText('there is no column "body"');
+  await app.expectAccessible();
+
+  await fill("Prompt", "{{text}}");
+  await app.press("Show the plan");
+  await expect(app.page.getByRole("region", { name: "Plan" })).toContainText(
+    /B · Reduce.*10 now3 later/,
+  );
+  expect(endpoint.prompts).toEqual([]);
+  await app.press("Start");
+
+  const card = app.page.getByRole("group", { name: "items" });
+  await expect(card).toContainText("3 of 13 done, 10 to go");
+  await expect(app.page.getByRole("table", { name: "Latest attempts" })).toContainText("in flight");
+  await app.press("Pause", card);
+  await expect(card).toContainText("Paused");
+  release();
+  await expect(card).toContainText("4 of 13 done");
+  await app.press("Resume", card);
+  await expect(card).toContainText(/Deferred.*It resumes in/);
+  expect(resultsOf(box, "items.results")).toHaveLength(endpoint.prompts.length);
+  expect(endpoint.tokens).toBeLessThanOrEqual(11_200);
+  await app.expectAccessible();
+
+  await app.press("Cancel", card);
+  await app.press("Remove", card);
+  await app.press("Remove", app.page.getByRole("alertdialog"));
+  await expect(card).toBeHidden();
+});
+
+test("a batch from the command line shows its attempts, and its failed item is retried", async ({
+  box,
+  launch,
+}) => {
+  box.signIn("claude");
+  const endpoint = new Endpoint(box);
+  endpoint.script = (prompt) => (prompt === "two" ? { finish: "length" } : undefined);
+  await setBudget(box, 100_000);
+  writeItems(box, ["<b>one</b>", "two", "three"]);
+  const app = await launch();
+  await app.goTo("Batches");
+
+  await box.spillway(endpoint.run("--budget free"));
+
+  const card = app.page.getByRole("group", { name: "nightly" });
+  await expect(card).toContainText("2 of 3 done, 1 failed");
+  await app.press("Details", card);
+  await expect(app.dialog("nightly")).toContainText(
+    /<B>ONE<\/B>ok · 900.*The answer was cut off.failed · 900/,
+  );
+  await app.expectAccessible();
+  await app.press("Close");
+
+  endpoint.script = () => undefined;
+  await app.press("Retry failed", card);
+  await expect(card).toContainText("3 of 3 done");
+});
+
+test("the example batch runs in the demo", async ({ launch }) => {
+  const app = await launch({ args: ["--demo"] });
+  await app.goTo("Batches");
+  const card = app.page.getByRole("group", { name: "tickets" });
+
+  await app.press("Resume", card);
+
+  await expect(card).toContainText("12 of 12 done", { timeout: 90_000 });
+});

@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sumBy } from "es-toolkit";
+import * as fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import { Database } from "#main/store/database.ts";
+import { DAY, HOUR, MINUTE } from "#shared/time.ts";
+import { type NewEntry, record, settle, spentSince } from "./ledger.ts";
+import { unitCostOf } from "./unit-cost.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "spillway-ledger-"));
+const db = new Database(folder);
+afterAll(() => {
+  db.close();
+  rmSync(folder, { recursive: true });
+});
+
+const add = (entry: Partial<NewEntry>) =>
+  record(db, {
+    at: 1,
+    budget: null,
+    job: "job",
+    key: null,
+    tokensIn: 0,
+    tokensOut: 0,
+    status: "ok",
+    ...entry,
+  });
+
+test("the running sums agree with the entries, from any instant", async () => {
+  const near = (...steps: number[]) => fc.constantFrom(0, ...steps);
+  const instants = fc
+    .tuple(
+      near(DAY, 2 * DAY),
+      near(HOUR, 23 * HOUR),
+      near(MINUTE, 59 * MINUTE),
+      near(1, MINUTE - 1),
+    )
+    .map((parts) => sumBy(parts, Number));
+  const entries = fc.array(
+    fc.record({
+      at: instants,
+      tokensIn: fc.nat(999),
+      status: fc.constantFrom("ok", "retry", "failed"),
+    }),
+  );
+  let run = 0;
+
+  await fc.assert(
+    fc.property(entries, instants, (settled, start) => {
+      const budget = `budget ${run++}`;
+      db.transaction(() => {
+        for (const entry of settled) {
+          const id = add({ budget, at: entry.at, tokensIn: 5000, status: "failed" });
+          settle(db, id, { ...entry, tokensOut: 1, estimated: false, note: null });
+        }
+      });
+      expect(spentSince(db, budget, start)).toBe(
+        sumBy(settled, ({ at, tokensIn }) => (at >= start ? tokensIn + 1 : 0)),
+      );
+    }),
+    { seed: 4 },
+  );
+});
+
+test.each([
+  { when: "no history", good: 0, wasted: 0, given: undefined, perItem: null, replay: 0.15 },
+  {
+    when: "a short clean history",
+    good: 3,
+    wasted: 0,
+    given: undefined,
+    perItem: 100,
+    replay: 0.15,
+  },
+  { when: "a long clean history", good: 20, wasted: 0, given: undefined, perItem: 100, replay: 0 },
+  { when: "retries", good: 20, wasted: 5, given: undefined, perItem: 100, replay: 0.25 },
+  { when: "an outage", good: 3, wasted: 30, given: undefined, perItem: 100, replay: 1 },
+  { when: "a higher cost given", good: 3, wasted: 0, given: 900, perItem: 900, replay: 0.15 },
+  { when: "a lower cost given", good: 3, wasted: 0, given: 10, perItem: 100, replay: 0.15 },
+])("the unit cost after $when", ({ when: job, good, wasted, given, perItem, replay }) => {
+  const target = { provider: "here", model: "small" };
+  db.transaction(() => {
+    add({ job, tokensIn: 99_999, provider: "here", model: "big" });
+    for (let n = 0; n < good + wasted; n++)
+      add({ job, ...target, tokensIn: 100, status: n < good ? "ok" : "retry" });
+  });
+
+  expect(unitCostOf(db, { job, target, perItem: given })).toMatchObject({ perItem, replay });
+});

@@ -1,0 +1,100 @@
+import { type ReactNode, useState } from "react";
+import type { Budget, BudgetWindow } from "#shared/admission/budget.ts";
+import { localTimeZone } from "#shared/agents/vocabulary.ts";
+import { useAction } from "../data/act.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { NumberField, TextField } from "../ui/field.tsx";
+import { optionsOf, Select } from "../ui/select.tsx";
+import { Callout } from "../ui/states.tsx";
+
+const KINDS = optionsOf<BudgetWindow["kind"]>({
+  daily: "Every day",
+  weekly: "Every Monday",
+  monthly: "Every month",
+  rolling: "Rolling hours",
+  never: "Never",
+});
+
+interface BudgetDialogProps {
+  /** Without it, a new one is made. */
+  budget?: Budget;
+  taken?: string[];
+  onClose: () => void;
+}
+
+function windowOfKind(kind: BudgetWindow["kind"], before: BudgetWindow): BudgetWindow {
+  if (kind === "never") return { kind };
+  if (kind === "rolling") return { kind, hours: 24 };
+  return { kind, timeZone: "timeZone" in before ? before.timeZone : localTimeZone() };
+}
+
+export function BudgetDialog({ budget, taken = [], onClose }: BudgetDialogProps): ReactNode {
+  const [name, setName] = useState(budget?.name ?? "");
+  const [tokens, setTokens] = useState(budget?.tokens ?? null);
+  const [window, setWindow] = useState(budget?.window ?? windowOfKind("daily", { kind: "never" }));
+  const save = useAction("budgets_set");
+  const isTaken = taken.some((other) => other.toLowerCase() === name.trim().toLowerCase());
+
+  async function submit(): Promise<void> {
+    if (tokens !== null && (await save.run({ name: name.trim(), tokens, window }))) onClose();
+  }
+
+  return (
+    <Dialog
+      title={budget ? "Edit budget" : "Add budget"}
+      onClose={onClose}
+      onSubmit={() => void submit()}
+      actions={
+        <>
+          <Button onPress={onClose}>Cancel</Button>
+          <Button
+            type="submit"
+            variant="primary"
+            isPending={save.isPending}
+            isDisabled={!name.trim() || tokens === null || isTaken}
+          >
+            Save
+          </Button>
+        </>
+      }
+    >
+      <div className="columns">
+        <TextField
+          label="Name"
+          placeholder="Free tier"
+          takesFocus={!budget}
+          isDisabled={Boolean(budget)}
+          error={isTaken ? "A budget has this name already." : undefined}
+          value={name}
+          onChange={setName}
+        />
+        <NumberField label="Allowance" unit="tokens" min={0} value={tokens} onChange={setTokens} />
+      </div>
+      <div className="columns">
+        <Select
+          label="Resets"
+          options={KINDS}
+          value={window.kind}
+          onChange={(kind) => setWindow(windowOfKind(kind, window))}
+        />
+        {"timeZone" in window && (
+          <TextField
+            label="Time zone"
+            value={window.timeZone}
+            onChange={(timeZone) => setWindow({ ...window, timeZone })}
+          />
+        )}
+        {window.kind === "rolling" && (
+          <NumberField
+            label="Length"
+            unit="hours"
+            value={window.hours || null}
+            onChange={(hours) => setWindow({ ...window, hours: hours ?? 0 })}
+          />
+        )}
+      </div>
+      {save.error && <Callout tone="red">{save.error.message}</Callout>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,93 @@
+import { Pencil, Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { describeWindow, formatCount } from "#shared/admission/words.ts";
+import type { BudgetReport } from "#shared/operations/ledger.ts";
+import { capitalise } from "#shared/quota/words.ts";
+import { act } from "../data/act.ts";
+import { useQuery } from "../data/use-query.ts";
+import { Bar } from "../ui/bar.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Card, Row, Section } from "../ui/card.tsx";
+import { Confirm } from "../ui/dialog.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { Countdown } from "../ui/time.tsx";
+import { toneOfPercent } from "../usage/levels.ts";
+import { BudgetDialog } from "./budget-dialog.tsx";
+
+export function BudgetsSection(): ReactNode {
+  const [isAdding, setAdding] = useState(false);
+  const list = useQuery("budgets_list", {});
+  const taken = list.data?.budgets.map(({ name }) => name) ?? [];
+
+  return (
+    <Section
+      title="Budgets"
+      detail="Allowances of tokens, such as a free tier's. A subscription needs none: its gauges are the limit."
+      tools={
+        <Button size="small" icon={Plus} onPress={() => setAdding(true)}>
+          Add budget
+        </Button>
+      }
+    >
+      <Loaded query={list}>
+        {({ budgets }) =>
+          budgets.length > 0 && (
+            <Card isList>
+              {budgets.map((budget) => (
+                <BudgetRow key={budget.name} budget={budget} />
+              ))}
+            </Card>
+          )
+        }
+      </Loaded>
+      {isAdding && <BudgetDialog taken={taken} onClose={() => setAdding(false)} />}
+    </Section>
+  );
+}
+
+function BudgetRow({ budget }: { budget: BudgetReport }): ReactNode {
+  const { name, tokens, window, reserved, headroom, resetsAt } = budget;
+  const [dialog, setDialog] = useState<"edit" | "remove" | null>(null);
+  const close = (): void => setDialog(null);
+  const percent = tokens === 0 ? 100 : 100 - (headroom / tokens) * 100;
+
+  return (
+    <Row
+      title={name}
+      detail={
+        <>
+          {capitalise(describeWindow(window))}
+          {resetsAt && (
+            <>
+              {" "}
+              · resets in <Countdown to={resetsAt} />
+            </>
+          )}
+        </>
+      }
+    >
+      <div className="budget-bar">
+        <span className="hint">
+          {headroom < 0
+            ? `${formatCount(-headroom)} over ${formatCount(tokens)}`
+            : `${formatCount(headroom)} of ${formatCount(tokens)} left`}
+          {reserved > 0 && ` · ${formatCount(reserved)} reserved`}
+        </span>
+        <Bar label={`Used of ${name}`} percent={percent} tone={toneOfPercent(percent)} />
+      </div>
+      <IconButton icon={Pencil} label={`Edit ${name}`} onPress={() => setDialog("edit")} />
+      <IconButton icon={Trash2} label={`Remove ${name}`} onPress={() => setDialog("remove")} />
+      {dialog === "edit" && <BudgetDialog budget={budget} onClose={close} />}
+      {dialog === "remove" && (
+        <Confirm
+          title={`Remove "${name}"?`}
+          confirmLabel="Remove"
+          onCancel={close}
+          onConfirm={() => void act("budgets_delete", { name }).then(close)}
+        >
+          Batches that plan against it will stop. Its entries stay in the ledger.
+        </Confirm>
+      )}
+    </Row>
+  );
+}

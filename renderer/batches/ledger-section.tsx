@@ -1,0 +1,142 @@
+import { type ReactNode, useState } from "react";
+import { countOf, formatCount } from "#shared/admission/words.ts";
+import { AttemptStatus, type LedgerEntry } from "#shared/operations/ledger.ts";
+import type { Output } from "#shared/operations/table.ts";
+import { formatInstant } from "#shared/time.ts";
+import { useQuery } from "../data/use-query.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Card, Section } from "../ui/card.tsx";
+import { Select } from "../ui/select.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { billOf, STATUS_TONES, statusOf } from "./attempt.ts";
+import { Legend } from "./shares.tsx";
+
+type Summary = Output<"ledger_summary">;
+type Day = Summary["days"][number];
+
+const DAYS = 14;
+
+const COLUMNS: Column<LedgerEntry>[] = [
+  {
+    title: "When",
+    cell: ({ at }) => <span className="soft ledger-time">{formatInstant(Date.parse(at))}</span>,
+  },
+  { title: "Job", cell: ({ job }) => job },
+  { title: "Item", cell: ({ key }) => <span className="clamp">{key}</span> },
+  { title: "Paid from", cell: ({ budget, account, provider }) => budget ?? account ?? provider },
+  {
+    title: "Status",
+    cell: (entry) => <Badge tone={STATUS_TONES[statusOf(entry)]}>{statusOf(entry)}</Badge>,
+  },
+  { title: "Tokens", align: "end", cell: billOf },
+];
+
+export function LedgerSection(): ReactNode {
+  const names = useQuery("budgets_list", {}).data?.budgets.map(({ name }) => name) ?? [];
+  const [chosen, setChosen] = useState<string | null>(null);
+  const budget = names.find((name) => name === chosen);
+  const summary = useQuery("ledger_summary", { budget, days: DAYS, limit: 12 });
+  const options = [
+    { value: null, label: "All spend" },
+    ...names.map((name) => ({ value: name, label: name })),
+  ];
+
+  return (
+    <Section
+      title="Ledger"
+      detail="Every attempt is billed, whether or not it gave a result."
+      tools={
+        names.length > 0 && (
+          <Select
+            label="Spend shown"
+            hideLabel
+            options={options}
+            value={budget ?? null}
+            onChange={setChosen}
+          />
+        )
+      }
+    >
+      <Loaded query={summary}>
+        {({ entries, ...spend }) => (
+          <>
+            <Card>
+              {spend.total.attempts > 0 ? (
+                <SpendChart {...spend} />
+              ) : (
+                <p className="hint">Nothing was spent in the last {DAYS} days.</p>
+              )}
+            </Card>
+            {entries.length > 0 && (
+              <Card isList>
+                <Table
+                  label="Latest attempts"
+                  columns={COLUMNS}
+                  items={entries}
+                  keyOf={({ id }) => id}
+                />
+              </Card>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+const tokensOn = ({ ok, retry, failed }: Omit<Day, "start">): number => ok + retry + failed;
+const nameOf = ({ start }: Day): string => formatInstant(Date.parse(start)).replace(/ \S+$/, "");
+
+function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
+  const most = Math.max(1, ...days.map(tokensOn));
+  const describe = (day: Day): string =>
+    `${nameOf(day)}: ${AttemptStatus.options.map((status) => `${formatCount(day[status])} ${status}`).join(", ")}`;
+
+  return (
+    <>
+      <div className="row batch-foot">
+        <strong>
+          {countOf(tokensOn(total), "token")} in {DAYS} days
+        </strong>
+        <Legend
+          shares={AttemptStatus.options.map((status) => ({
+            label: status,
+            count: total[status],
+            tone: STATUS_TONES[status],
+          }))}
+        />
+      </div>
+      <div
+        className="spend-chart"
+        // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- it is drawn, not loaded
+        role="img"
+        aria-label={`Tokens by day. ${days.map(describe).join(". ")}`}
+      >
+        {days.map((day) => (
+          <div
+            key={day.start}
+            title={describe(day)}
+            style={{ height: `${(tokensOn(day) / most) * 100}%` }}
+          >
+            {AttemptStatus.options.map(
+              (status) =>
+                day[status] > 0 && (
+                  <span
+                    key={status}
+                    data-tone={STATUS_TONES[status]}
+                    style={{ flex: day[status] }}
+                  />
+                ),
+            )}
+          </div>
+        ))}
+      </div>
+      <div className="row batch-foot hint">
+        <span>{days[0] && nameOf(days[0])}</span>
+        <span>Busiest day: {formatCount(most)}</span>
+        <span>Today</span>
+      </div>
+    </>
+  );
+}
