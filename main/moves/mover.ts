@@ -1,23 +1,17 @@
-import { attempt } from "es-toolkit";
+import { attempt, memoize } from "es-toolkit";
 import type { AgentCommand, Ending } from "#main/launch/supervisor.ts";
 import type { AgentState } from "#main/providers/conversations.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { type Installation, openStore, type Store } from "#main/store/store.ts";
 import { messageOf } from "#shared/operations/errors.ts";
 import type { Account, AccountId } from "#shared/quota/account.ts";
-import { isSameReset } from "#shared/quota/gauge.ts";
 import type { Facts } from "#shared/rules/decision.ts";
-import {
-  failedMoveWords,
-  movedWords,
-  movingWords,
-  strandedWords,
-} from "#shared/rules/move-words.ts";
-import type { Move, MoveReason, Stranding } from "#shared/rules/move.ts";
+import { failedMoveWords, movedWords, movingWords } from "#shared/rules/move-words.ts";
+import type { Move } from "#shared/rules/move.ts";
 import { HOUR, MINUTE, SECOND } from "#shared/time.ts";
+import { Herald } from "./herald.ts";
 import { judgeMove } from "./judge-move.ts";
 import type { MovableLaunch } from "./movable.ts";
-import { logMove, type MoveNews } from "./move-log.ts";
 import { type Stage, Stay } from "./stay.ts";
 import { UserTerminal } from "./user-terminal.ts";
 
@@ -58,16 +52,16 @@ export async function runMovable(
 }
 
 class Mover {
-  readonly #installation: Installation;
+  /** Opened on first use, so that a broken store is a warning and not the agent's end. */
+  readonly #store: () => Store;
   readonly #launch: MovableLaunch;
   readonly #stage: Stage;
   readonly #barred = new Map<AccountId, { until: number; why: "left" | "failed" }>();
-  #openStore: Store | undefined;
-  #told: { stranding: Stranding; limitAt: number | undefined } | undefined;
-  #hasWarned = false;
+  readonly #herald: Herald;
 
   constructor(installation: Installation, launch: MovableLaunch, stage: Stage) {
-    this.#installation = installation;
+    this.#store = memoize(() => openStore(installation, STORE_PATIENCE));
+    this.#herald = new Herald(this.#store, stage.terminal, launch.origin);
     this.#launch = launch;
     this.#stage = stage;
   }
@@ -75,21 +69,17 @@ class Mover {
   async run(first: Stay): Promise<Ending> {
     let stay = first;
     while (await isStillRunning(stay)) {
-      const departure = await this.#departureOf(stay).catch((error) => this.#warn(error));
+      const departure = await this.#departureOf(stay).catch((error) => this.#herald.warn(error));
       if (departure) stay = await this.#move(stay, departure);
     }
     return stay.agent.ended;
-  }
-
-  get #store(): Store {
-    return (this.#openStore ??= openStore(this.#installation, STORE_PATIENCE));
   }
 
   async #departureOf(stay: Stay): Promise<Departure | null> {
     const { provider, terminal } = this.#stage;
     const state = this.#look(stay);
     const limit = state?.outcome?.kind === "limit" ? state.outcome : null;
-    const { decision, facts } = await judgeMove(this.#store, provider, {
+    const { decision, facts } = await judgeMove(this.#store(), provider, {
       ...this.#launch,
       accountId: stay.accountId,
       pinned: false,
@@ -102,7 +92,7 @@ class Mover {
     // Judging takes time, in which a turn may have begun.
     const now = decision.kind === "stay" ? null : stay.look();
     if (!now || now.isBusy || state?.isBusy || terminal.isEnding) return null;
-    if (decision.kind === "stranded") this.#tellOfStranding(decision, limit?.at, facts);
+    if (decision.kind === "stranded") this.#herald.stranded(decision, limit?.at, facts);
 
     const from = facts.accounts.find(({ id }) => id === stay.accountId);
     if (decision.kind !== "move" || !from || terminal.mayHoldDraft(now.promptedAt)) return null;
@@ -139,8 +129,7 @@ class Mover {
     const back = withNewTurn ?? old.resumeOn(from, null);
 
     while ((await isStillRunning(back)) && !this.#look(back));
-    this.#tell({ outcome: "failed", summary, reason: move, accountId: from.id });
-    this.#told = undefined;
+    this.#herald.tell("failed", summary, move);
     return back;
   }
 
@@ -164,8 +153,7 @@ class Mover {
       if (!isCounted && (isProved || !wasInterrupted)) {
         isCounted = true;
         this.#barred.set(from.id, { until: move.clearsAt ?? Date.now() + HOUR, why: "left" });
-        const summary = movedWords(move, facts);
-        this.#tell({ outcome: "done", summary, reason: move, accountId: move.to.id });
+        this.#herald.tell("done", movedWords(move, facts), move, move.to.id);
       }
       if (isProved) return { cause: null, hasResumed };
     }
@@ -184,42 +172,6 @@ class Mover {
     else if (!screen.isBlank) terminal.releaseKeys();
     return state;
   }
-
-  /** Once per window, and again on the screen each time that the agent runs into the limit. */
-  #tellOfStranding(stranding: Stranding, limitAt: number | undefined, facts: Facts): void {
-    const told = this.#told;
-    const summary = strandedWords(stranding, facts);
-    this.#told = { stranding, limitAt };
-
-    if (stranding.obstacle.kind === "failed" && limitAt === undefined) return;
-    if (!told || !isSameWindow(told.stranding, stranding)) {
-      const { accountId } = stranding.gauge;
-      this.#tell({ outcome: "blocked", summary, reason: stranding, accountId });
-    } else if (limitAt !== undefined && limitAt !== told.limitAt) {
-      this.#stage.terminal.announce(summary);
-    }
-  }
-
-  #tell(news: Omit<MoveNews, "origin">): void {
-    this.#stage.terminal.announce(news.summary);
-    try {
-      logMove(this.#store, { ...news, origin: this.#launch.origin });
-    } catch (error) {
-      this.#warn(error);
-    }
-  }
-
-  /** Our own trouble never ends an agent. */
-  #warn(error: unknown): null {
-    if (this.#hasWarned) return null;
-    this.#hasWarned = true;
-    this.#stage.terminal.announce(`Spillway warning: this agent may not move. ${messageOf(error)}`);
-    return null;
-  }
-}
-
-function isSameWindow(a: MoveReason, b: MoveReason): boolean {
-  return a.gauge.accountId === b.gauge.accountId && isSameReset(a.clearsAt, b.clearsAt);
 }
 
 function isStillRunning({ agent }: Stay): Promise<boolean> {
