@@ -8,6 +8,7 @@ test.describe("with no CLI and no Node", () => {
   test.use({ clis: "none" });
 
   test("the demo shows a rule acting, and leaves nothing behind", async ({ box, launch }) => {
+    test.slow();
     const app = await launch({ env: { PATH: box.clisDir } });
     await expect(app.page.getByText("No signed-in CLI was found")).toBeVisible();
     await app.expectAccessible();

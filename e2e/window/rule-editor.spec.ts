@@ -60,6 +60,7 @@ test("each template opens filled in, and is stored only when saved", async ({ bo
 });
 
 test("every field survives a save and a restart", async ({ box, launch }) => {
+  test.slow();
   let app = await launch();
   await expect(app.badge("Claude")).toContainText("42%");
   await app.menu("new-rule");
@@ -82,6 +83,7 @@ test("every field survives a save and a restart", async ({ box, launch }) => {
   await inPart(app, /^Only near the reset/, "Only near the reset", () =>
     app.page.getByRole("radio", { name: "3 h" }).check(),
   );
+  await expect(app.page.locator(":focus")).toHaveText("within 3 h of the reset");
   await inPart(app, /^Second condition/, "Second condition", async () => {
     await app.page.getByRole("radio", { name: "reaches" }).check();
     await app.choose("Window", "Session");

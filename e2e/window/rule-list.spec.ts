@@ -46,6 +46,8 @@ test("a drag, by mouse or keyboard, changes which rule wins a launch", async ({ 
   const before = await storedRules(box);
   await app.press("Delete", stop);
   await expect(overflow).not.toContainText("Priority");
+  await app.page.keyboard.press("F6");
+  await expect(app.page.getByRole("region", { name: /notification/ })).toBeFocused();
   await app.press("Undo");
   await expect(stop).toContainText("Priority 1");
   expect(await storedRules(box)).toEqual(before);

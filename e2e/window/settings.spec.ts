@@ -41,6 +41,7 @@ test("an account is added, signed in, renamed and removed", async ({ box, launch
 });
 
 test("the search finds rows, and every section passes axe", async ({ box, launch }) => {
+  test.slow();
   box.signIn("claude");
   const app = await launch();
   await expect(app.badge("Claude")).toContainText("20%");

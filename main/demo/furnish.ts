@@ -29,6 +29,9 @@ export async function furnish(core: Core, startedAt: number): Promise<void> {
   // At the usual address, a phone would trade its real pairing for one with the demo.
   const { settings } = await call("phone_status", {});
   await call("phone_configure", { port: settings.port + 1 });
+
+  // The story begins after all this.
+  core.db.run("DELETE FROM activity");
 }
 
 function addHistory({ db, scans }: Core, startedAt: number): void {

@@ -48,7 +48,9 @@ export function RulesHome({ rules, providers, onEdit }: RulesHomeProps): ReactNo
 
 /** Without the shims a saved rule looks in force, while the user's own commands pass it by. */
 function ShimsReminder(): ReactNode {
-  if (useQuery("shims_status", {}).data?.commands.length !== 0) return null;
+  const shims = useQuery("shims_status", {}).data;
+  const isDemo = useQuery("desktop_state", {}).data?.demo;
+  if (isDemo || shims?.commands.length !== 0) return null;
   return (
     <Callout
       action={

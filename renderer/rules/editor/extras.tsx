@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button as Chip } from "react-aria-components";
+import { Button as Pressable } from "react-aria-components";
 import type { ProviderInfo } from "#shared/quota/provider.ts";
 import type { Threshold } from "#shared/rules/rule.ts";
 import { Button } from "../../ui/button.tsx";
@@ -16,7 +16,9 @@ export interface Extras {
   secondLabel: ReactNode;
 }
 
-type Extra = "near-reset" | "second";
+const TITLES = { "near-reset": "Only near the reset", second: "Second condition" };
+
+type Extra = keyof typeof TITLES;
 
 export function firstSecondCondition({ windows }: ProviderInfo): Threshold {
   return { window: windows.at(-1) ?? "any", comparator: "drops-under", percent: 50 };
@@ -27,6 +29,12 @@ export function useExtras(editing: Editing): Extras {
   const { withinMinutesOfReset, second } = draft.condition;
   /** A part stays where it was clicked until its popover closes, or the popover would jump. */
   const [open, setOpen] = useState<{ extra: Extra; onArrow: boolean } | null>(null);
+  /** The part that was last open takes the focus along when it moves. */
+  const [last, setLast] = useState<Extra>();
+  const toggle = (extra: Extra, onArrow: boolean, isOpen: boolean): void => {
+    setOpen(isOpen ? { extra, onArrow } : null);
+    setLast(extra);
+  };
   const isOnArrow = (extra: Extra, isSet: boolean): boolean =>
     open?.extra === extra ? open.onArrow : isSet;
   const nearOnArrow = isOnArrow("near-reset", withinMinutesOfReset !== null);
@@ -34,20 +42,19 @@ export function useExtras(editing: Editing): Extras {
 
   const nearReset = (
     <Popover
-      title="Only near the reset"
+      title={TITLES["near-reset"]}
       width={340}
       isOpen={open?.extra === "near-reset"}
-      onOpenChange={(isOpen) =>
-        setOpen(isOpen ? { extra: "near-reset", onArrow: nearOnArrow } : null)
-      }
+      onOpenChange={(isOpen) => toggle("near-reset", nearOnArrow, isOpen)}
       trigger={
-        nearOnArrow ? (
-          <Chip className="diagram-label" data-above>
-            {withinMinutesOfReset ? nearResetWords(withinMinutesOfReset) : "at any time"}
-          </Chip>
-        ) : (
-          <AddChip>Only near the reset</AddChip>
-        )
+        <Chip
+          extra="near-reset"
+          takesFocus={last === "near-reset"}
+          words={
+            nearOnArrow &&
+            (withinMinutesOfReset ? nearResetWords(withinMinutesOfReset) : "at any time")
+          }
+        />
       }
     >
       <NearResetField editing={editing} />
@@ -57,18 +64,18 @@ export function useExtras(editing: Editing): Extras {
   const shownSecond = second ?? firstSecondCondition(watched);
   const secondCondition = (
     <Popover
-      title="Second condition"
+      title={TITLES.second}
       isOpen={open?.extra === "second"}
       onOpenChange={(isOpen) => {
         if (isOpen) setCondition({ second: shownSecond });
-        setOpen(isOpen ? { extra: "second", onArrow: secondOnArrow } : null);
+        toggle("second", secondOnArrow, isOpen);
       }}
       trigger={
-        secondOnArrow ? (
-          <Chip className="diagram-label">and {arrowWords(shownSecond)}</Chip>
-        ) : (
-          <AddChip>Second condition</AddChip>
-        )
+        <Chip
+          extra="second"
+          takesFocus={last === "second"}
+          words={secondOnArrow && `and ${arrowWords(shownSecond)}`}
+        />
       }
     >
       <p className="hint">This must hold too, on the same account.</p>
@@ -102,10 +109,23 @@ export function useExtras(editing: Editing): Extras {
   };
 }
 
-function AddChip({ children }: { children: ReactNode }): ReactNode {
+interface ChipProps {
+  extra: Extra;
+  /** What it says on the arrow. Without, it is the dashed chip that adds it. */
+  words: string | false;
+  takesFocus: boolean;
+}
+
+function Chip({ extra, words, takesFocus }: ChipProps): ReactNode {
   return (
-    <Chip className="diagram-chip">
-      <Plus /> {children}
-    </Chip>
+    <Pressable
+      className={words ? "diagram-label" : "diagram-chip"}
+      data-extra={extra}
+      // oxlint-disable-next-line jsx-a11y/no-autofocus -- it had the focus before it moved
+      autoFocus={takesFocus}
+    >
+      {!words && <Plus />}
+      {words || TITLES[extra]}
+    </Pressable>
   );
 }
