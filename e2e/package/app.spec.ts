@@ -142,16 +142,18 @@ test("`spillway open` starts the app", async ({ box, installed }) => {
   await openAndEnd(box);
 });
 
-test("its terminals work", async ({ box, installed }) => {
+test("its agents get a terminal", async ({ box, installed }) => {
   box.signIn("claude");
-  box.fake("claude", { login: "fail" });
   const app = await installed.start();
-  await app.goTo("Settings");
-  await app.press("Add account");
-  await app.page.getByRole("textbox", { name: "Name" }).fill("Work");
-  await app.press("Add and sign in");
+  await app.goTo("Agents");
+  await app.answerPathDialog(box.project);
+  await app.press("Add project");
+  await app.press("New agent");
+  await app.press("Save");
+  await app.press("Start Claude");
 
-  await expect(app.dialog("Sign in: Work")).toContainText("Login failed.");
+  await expect(app.page.locator(".xterm-rows")).toContainText("fake claude as default");
+  expect(box.launches()).toMatchObject([{ tty: true }]);
 });
 
 test("its demo works", async ({ installed }) => {

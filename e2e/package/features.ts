@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Endpoint, resultsOf, setBudget, writeItems } from "#e2e/support/batches.ts";
+import { addTrigger, callWebhook, RARELY, serve, webhookOf } from "#e2e/support/triggers.ts";
 import { connectMcp } from "#e2e/support/mcp-client.ts";
 import { ask, freePort, untilServing } from "#e2e/support/phone-server.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
@@ -24,14 +28,22 @@ export const FEATURES: Record<string, (box: Sandbox) => Promise<void>> = {
     assert.equal(accounts.find((account) => account.id === id)?.status, "ok");
   },
 
-  async "runs a scheduled trigger's agent"(box) {
-    await box.json(["agents", "save", "Reviewer", "--provider", "claude"]);
-    const work = ["--agent", "Reviewer", "--schedule", "0 3 * * *", "--brief", "Review"];
-    await box.json(["triggers", "save", "Nightly", ...work]);
-    const { code, stderr } = await box.spillway(["triggers", "run", "Nightly"]);
+  async "runs a batch from a table, and checks the replies against a schema"(box) {
+    const endpoint = new Endpoint(box);
+    await setBudget(box, 200_000);
+    writeItems(box, ["1", "2"]);
+    writeFileSync(join(box.project, "schema.json"), '{ "type": "number" }');
+    await box.json(endpoint.run("--budget free --per-item 900 --schema schema.json"));
 
-    assert.equal(code, 0, stderr);
-    assert.equal(box.launches().length, 1);
+    assert.equal(resultsOf(box).length, 2);
+  },
+
+  async "starts an agent by a webhook, under `serve`"(box) {
+    await addTrigger(box, "--schedule", RARELY, "--webhook");
+    const host = await serve(box);
+    await callWebhook(await webhookOf(box));
+
+    await host.waitFor('Run 1 of "Nightly": done');
   },
 
   async "serves the phone page, under a certificate that it made"(box) {
