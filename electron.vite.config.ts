@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
 import type { Plugin } from "vite";
+import { license } from "./scripts/lib/licenses.ts";
 
 /** Hot reloading needs an inline script and a socket, which the page's policy forbids. */
 const relaxPolicyForDev: Plugin = {
@@ -14,6 +15,7 @@ const relaxPolicyForDev: Plugin = {
 export default defineConfig({
   main: {
     build: {
+      license,
       rolldownOptions: {
         input: { index: "main/desktop/index.ts", "demo-cli": "main/demo/cli/index.ts" },
         // One flat folder, so that any chunk finds the page and the CLI by the same relative path.
@@ -30,6 +32,7 @@ export default defineConfig({
     plugins: [react(), relaxPolicyForDev],
     build: {
       minify: true,
+      license,
       rolldownOptions: {
         input: resolve("renderer/index.html"),
         // Libraries mark their modules for React's server and compiler, neither of which we use.

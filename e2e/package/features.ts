@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Endpoint, resultsOf, setBudget, writeItems } from "#e2e/support/batches.ts";
-import { addTrigger, callWebhook, RARELY, serve, webhookOf } from "#e2e/support/triggers.ts";
 import { connectMcp } from "#e2e/support/mcp-client.ts";
 import { ask, freePort, untilServing } from "#e2e/support/phone-server.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
+import { addTrigger, callWebhook, RARELY, serve, webhookOf } from "#e2e/support/triggers.ts";
 
 /**
  * The parts that are loaded on demand, where a missing file or a newer Node's API would hide.
