@@ -35,7 +35,7 @@ export async function openDemo(paths: { cliFolder: string; standInScript: string
   );
 
   return {
-    core: { ...core, dispatch: fenced(core.dispatch) },
+    core: { ...core, dispatch: fenced(core.dispatch, homeOf(env)) },
     async close() {
       ending.abort();
       await story;

@@ -9,8 +9,8 @@ import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import type { Call } from "#shared/operations/table.ts";
 import { accountIdOf } from "#shared/quota/account.ts";
 import { DAY, MINUTE } from "#shared/time.ts";
-import { hasSample } from "./fence.ts";
-import { gaugesAt, SAMPLE_ACCOUNTS, SAMPLE_RULES } from "./story.ts";
+import { furnishBatches } from "./sample-batch.ts";
+import { gaugesAt, hasSample, SAMPLE_ACCOUNTS, SAMPLE_RULES } from "./story.ts";
 
 /** Fills an empty store as a week of use would have. */
 export async function furnish(core: Core, startedAt: number): Promise<void> {
@@ -25,6 +25,7 @@ export async function furnish(core: Core, startedAt: number): Promise<void> {
   addHistory(core, startedAt);
   await call("quota_rules_replace", { rules: SAMPLE_RULES });
   await addProject(call, join(homeOf(core.env), "storefront"));
+  await furnishBatches(core, startedAt);
 
   // At the usual address, a phone would trade its real pairing for one with the demo.
   const { settings } = await call("phone_status", {});

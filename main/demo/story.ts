@@ -67,6 +67,10 @@ export const SAMPLE_ACCOUNTS: SampleAccount[] = [
   },
 ];
 
+export function hasSample(provider: unknown): boolean {
+  return SAMPLE_ACCOUNTS.some((account) => account.provider === provider);
+}
+
 export const SAMPLE_RULES: RuleInput[] = [
   {
     name: "Claude → Codex",
