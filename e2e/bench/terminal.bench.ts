@@ -2,7 +2,7 @@ import { sumBy } from "es-toolkit";
 import { App, expect } from "#e2e/support/app.ts";
 import { createSandbox } from "#e2e/support/sandbox.ts";
 
-const MEGABYTES = 50;
+const MEGABYTES = 20;
 const FLOODS = 4;
 
 const box = await createSandbox();

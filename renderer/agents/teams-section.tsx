@@ -17,7 +17,6 @@ export function TeamsSection({ project }: { project: ProjectListing }): ReactNod
   const [briefing, setBriefing] = useState<Team>();
   // A run may be blocked, and the user should not have to type its brief again.
   const [brief, setBrief] = useState("");
-  const run = useAction("teams_run");
   const nameOf = (id: string): string => project.agents.find((each) => each.id === id)?.name ?? id;
 
   return (
@@ -59,27 +58,48 @@ export function TeamsSection({ project }: { project: ProjectListing }): ReactNod
         />
       )}
       {briefing && (
-        <FormDialog
-          title={`Run ${briefing.name}`}
-          size="medium"
-          submitLabel="Run"
-          action={run}
-          input={{ id: briefing.id, brief }}
-          shownFields={["brief"]}
-          onDone={showStarted}
+        <BriefDialog
+          team={briefing}
+          names={briefing.agentIds.map(nameOf)}
+          brief={brief}
+          onChange={setBrief}
           onClose={() => setBriefing(undefined)}
-        >
-          <TextField
-            label="Brief"
-            rows={8}
-            takesFocus
-            hint={`For ${briefing.agentIds.map(nameOf).join(", then ")}.`}
-            value={brief}
-            onChange={setBrief}
-            error={problemIn(run, "brief")}
-          />
-        </FormDialog>
+        />
       )}
     </>
+  );
+}
+
+interface BriefDialogProps {
+  team: Team;
+  names: string[];
+  brief: string;
+  onChange: (brief: string) => void;
+  onClose: () => void;
+}
+
+function BriefDialog({ team, names, brief, onChange, onClose }: BriefDialogProps): ReactNode {
+  const run = useAction("teams_run");
+  return (
+    <FormDialog
+      title={`Run ${team.name}`}
+      size="medium"
+      submitLabel="Run"
+      action={run}
+      input={{ id: team.id, brief }}
+      shownFields={["brief"]}
+      onDone={showStarted}
+      onClose={onClose}
+    >
+      <TextField
+        label="Brief"
+        rows={8}
+        takesFocus
+        hint={`For ${names.join(", then ")}.`}
+        value={brief}
+        onChange={onChange}
+        error={problemIn(run, "brief")}
+      />
+    </FormDialog>
   );
 }
