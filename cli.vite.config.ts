@@ -33,9 +33,7 @@ const leanShim: Plugin = {
   resolveId(id, _, { kind }) {
     if (id === "@photostructure/sqlite") return resolve("main/cli/shim-sqlite.ts");
     // A shim never reads a gauge or runs a batch, so what providers load on demand stays out.
-    return kind === "dynamic-import" && !id.includes("conversations")
-      ? { id, external: true }
-      : null;
+    return kind === "dynamic-import" ? { id, external: true } : null;
   },
 };
 

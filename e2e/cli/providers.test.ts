@@ -74,6 +74,13 @@ test("a provider that is not installed costs nothing, and Cursor's editor is not
   expect([box.calls(), box.standIn.requests]).toEqual([[], []]);
 });
 
+test("a plan with no key is not shown beside one that has", async ({ box }) => {
+  box.signIn("opencode", { name: "zai" });
+  expect((await box.json(["usage"])).accounts.slice(2).map(({ id }) => id)).toEqual([
+    "opencode:zai",
+  ]);
+});
+
 test("a CLI is found where its own installer puts it", async ({ box }) => {
   const grok = box.signIn("grok");
   mkdirSync(join(grok.dir, "bin"));
@@ -228,6 +235,38 @@ describe("through the shims", () => {
       "--effort xhigh --permission-mode dontAsk --deny Bash --deny Edit --single=hello",
     );
     expect(env.XAI_API_KEY).toBeUndefined();
+  });
+
+  async function overflow(box, from, target) {
+    box.signIn(from, { weekly: 99 });
+    box.signIn(target);
+    await useRules(box, rule("over", to(target), { provider: from }));
+    await useShims(box);
+  }
+
+  test("piped input joins the prompt of a CLI that reads none, or is refused", async ({ box }) => {
+    await overflow(box, "claude", "grok");
+    await box.run(["claude", "-p", "a ="], { input: "héllo\n" });
+    await box.spillway(["run", "--", "claude", "-p"], { input: "alone" });
+    await box.run(["claude", "-p", "silent"], { openStdin: true });
+    await box.run(["claude", "-p", "closed"], { input: "" });
+    const tooLong = await box.run(["claude", "-p", "hi"], { input: "x".repeat(120_000) });
+
+    expect(box.launches().map(({ argv }) => argv.at(-1))).toEqual([
+      "--single=a =\n\nhéllo\n",
+      "--single=alone",
+      "--single=silent",
+      "--single=closed",
+    ]);
+    expect(tooLong).toMatchObject({ code: 2, stderr: expect.stringContaining("120 kB") });
+  });
+
+  test("a CLI that would have left stdin alone is not replaced by one that swallows it", async ({
+    box,
+  }) => {
+    await overflow(box, "grok", "claude");
+    const { stdout } = await box.shell("grok -p hi; cat", { input: "the next line" });
+    expect(stdout).toBe("fake claude as default\nthe next line");
   });
 
   test("a spent group holds back its own models only", async ({ box }) => {

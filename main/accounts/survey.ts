@@ -20,6 +20,7 @@ export interface Survey {
   accounts: AccountState[];
 }
 
+/** Accounts are looked for only among `providers`, since that costs time. The others keep their names. */
 export function survey(store: Store, providers: readonly Provider[] = PROVIDERS): Survey {
   const accounts = providers
     .flatMap((provider) => accountsOf(store, provider))
@@ -27,7 +28,7 @@ export function survey(store: Store, providers: readonly Provider[] = PROVIDERS)
       const { reading, failure, identity } = store.scans.get(account.id);
       return { ...account, reading, failure, email: identity?.email ?? null };
     });
-  return { accounts, providers: providers.map((provider) => factsOf(provider, accounts, store)) };
+  return { accounts, providers: PROVIDERS.map((provider) => factsOf(provider, accounts, store)) };
 }
 
 /** Few people have every plan of a provider. One that never had a key is no news beside one that has. */

@@ -42,7 +42,8 @@ async function plan([
 
 /** Only what differs is set, so that all else reaches the agent exactly as the shell has it. */
 function scriptOf({ program, passage, movable }: Start, typed: Invocation): string {
-  const { args, env, cwd, terminal } = passage.invocation;
+  const { stdin } = passage;
+  const { args, env, cwd } = passage.invocation;
   const changed = Object.keys({ ...typed.env, ...env }).filter(
     (name) => env[name] !== typed.env[name],
   );
@@ -52,9 +53,13 @@ function scriptOf({ program, passage, movable }: Start, typed: Invocation): stri
     ...(AS_NODE.ELECTRON_RUN_AS_NODE ? ["/usr/bin/env", "ELECTRON_RUN_AS_NODE=1"] : []),
     process.execPath,
     join(installation.cliFolder, "supervise.cjs"),
-    JSON.stringify({ movable, dataFolder: dataFolder(installation.env) } satisfies Supervision),
+    JSON.stringify({
+      movable,
+      stdin,
+      dataFolder: dataFolder(installation.env),
+    } satisfies Supervision),
   ];
-  const needsSupervisor = movable !== null || (passage.closeSilentStdin && !terminal.stdin);
+  const needsSupervisor = movable !== null || stdin !== null;
   return [
     ...changed.map((name) =>
       env[name] === undefined ? `unset ${name}` : `export ${name}=${quote(env[name])}`,

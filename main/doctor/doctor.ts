@@ -1,4 +1,5 @@
 import { accountIn, directoryNamedBy, programsOf, SWITCHED_OFF } from "#main/accounts/accounts.ts";
+import { worthShowing } from "#main/accounts/survey.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import { loadFacts } from "#main/rules/facts.ts";
@@ -41,7 +42,8 @@ function* providerChecks(store: Store, provider: Provider, facts: Facts): Genera
   if (program) yield ok(provider.name, program);
   if (accounts.length === 0) return;
 
-  for (const account of accounts) yield accountCheck(store, account, accounts, facts.now);
+  for (const account of worthShowing(accounts))
+    yield accountCheck(store, account, accounts, facts.now);
 
   const directory = directoryNamedBy(provider, env);
   if (!accountIn(directory, accounts, env)) {

@@ -62,7 +62,7 @@ export async function passGate(
     const ruling = await admit(store, launch);
     if (!ruling.passage) return { exit: EXIT.heldBack };
 
-    const hosted = await asMovable(store, ruling, { origin, evenWithoutRule: launch.movable });
+    const hosted = asMovable(store, ruling, { origin, evenWithoutRule: launch.movable });
     return startOf(hosted?.passage ?? ruling.passage, launch, store, hosted?.movable);
   } catch (error) {
     if (error instanceof OperationError && error.code !== "unavailable") throw error;

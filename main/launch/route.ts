@@ -21,6 +21,7 @@ import { type Env, homeOf } from "#main/system/environment.ts";
 import type { AccountId, AccountState } from "#shared/quota/account.ts";
 import type { ProviderId } from "#shared/quota/provider.ts";
 import type { Obstacle, Step, Terrain } from "#shared/rules/decision.ts";
+import type { StdinPlan } from "./stdin.ts";
 
 /** A command line on its way to where the rules send it. */
 export interface Passage {
@@ -28,13 +29,14 @@ export interface Passage {
   invocation: Invocation;
   /** File work that must be done before it starts. */
   preparations: (() => void)[];
-  closeSilentStdin: boolean;
+  /** Null while the agent can simply have it. */
+  stdin: StdinPlan | null;
   /** Once it has left its own CLI: what it meant there. */
   portable: PortableLaunch | null;
 }
 
 export function passageOf(provider: Provider, invocation: Invocation): Passage {
-  return { provider, invocation, preparations: [], closeSilentStdin: false, portable: null };
+  return { provider, invocation, preparations: [], stdin: null, portable: null };
 }
 
 /** The files that would keep a plain launch of this provider from crossing to another CLI. */
@@ -96,7 +98,8 @@ export class Route implements Terrain {
     let passage = crosses ? this.#cross(step, start) : start;
 
     const account = this.#accounts.find(({ id }) => id === to.accountId);
-    if (account && account.id !== (crosses ? this.accountOn(to.provider) : from.accountId)) {
+    const current = crosses ? this.accountOn(to.provider) : from.accountId;
+    if (account && account.id !== current && passage.provider.accountModel === "many") {
       passage = redirect(passage, account);
     }
     const changed = (key: "model" | "effort"): string | null =>
@@ -118,10 +121,9 @@ export class Route implements Terrain {
     const target = providerOf(to.provider);
     const env = withoutCredentials(target, this.#start.invocation.env);
     const blank = { ...passageOf(target, { ...invocation, env, cwd: portable.cwd }), portable };
-    return rewritten(
-      blank,
-      target.launch.fromPortable(portable, join(this.#store.folder, "scratch"), env),
-    );
+    const rewrite = target.launch.fromPortable(portable, join(this.#store.folder, "scratch"), env);
+    const stdin = invocation.terminal.stdin ? null : stdinPlan(portable, rewrite);
+    return rewritten({ ...blank, stdin }, rewrite);
   }
 }
 
@@ -138,14 +140,23 @@ export function redirect(passage: Passage, account: AccountState): Passage {
   });
 }
 
+function stdinPlan(
+  { prompt, ignoresStdin }: PortableLaunch,
+  { stdinIntoPrompt, closeSilentStdin = false }: Rewrite,
+): StdinPlan | null {
+  const plan = { hasPrompt: prompt !== null, givesUpOnSilence: closeSilentStdin };
+  if (ignoresStdin) return { ...plan, goesTo: "nobody" };
+  if (stdinIntoPrompt) return { ...plan, goesTo: "prompt" };
+  return closeSilentStdin ? { ...plan, goesTo: "agent" } : null;
+}
+
 function rewritten(
   passage: Passage,
-  { args, env = passage.invocation.env, prepare, closeSilentStdin }: Rewrite,
+  { args, env = passage.invocation.env, prepare }: Rewrite,
 ): Passage {
   return {
     ...passage,
     invocation: { ...passage.invocation, args, env },
     preparations: prepare ? [...passage.preparations, prepare] : passage.preparations,
-    closeSilentStdin: closeSilentStdin ?? passage.closeSilentStdin,
   };
 }

@@ -7,14 +7,14 @@ import type { MovableLaunch } from "#main/moves/movable.ts";
 import type { Installation } from "#main/store/store.ts";
 import type { Env } from "#main/system/environment.ts";
 import { statusOf } from "#main/system/process-tree.ts";
-import { SECOND } from "#shared/time.ts";
+import { SILENT_STDIN_WAIT, type StdinPlan, withPipedInput } from "./stdin.ts";
 
 export interface AgentCommand {
   program: string;
   args: readonly string[];
   env: Env;
   cwd: string;
-  closeSilentStdin?: boolean | undefined;
+  stdin?: StdinPlan | null;
   /** For when our own stdout carries JSON. */
   stdoutToStderr?: boolean | undefined;
 }
@@ -23,9 +23,6 @@ export interface Ending {
   code: number | null;
   signal: NodeJS.Signals | null;
 }
-
-/** As long as Claude waits for a first byte before it goes on without stdin. */
-const SILENT_STDIN_WAIT = 3 * SECOND;
 
 /** Stays between an agent and its caller until it ends, then ends the same way. */
 export async function supervise(
@@ -41,12 +38,18 @@ export async function supervise(
 
 /** Runs an agent on this process's own streams, as if we were not between it and its caller. */
 export async function runAgent(command: AgentCommand): Promise<Ending> {
-  const { program, args, env, cwd, closeSilentStdin, stdoutToStderr } = command;
-  const relaysStdin = closeSilentStdin && isStdinAPipe();
+  const { program, env, cwd, stdin, stdoutToStderr } = command;
+  const args =
+    stdin?.goesTo === "prompt"
+      ? await withPipedInput(command.args, stdin, process.stdin)
+      : command.args;
+  const isForAgent = (stdin?.goesTo ?? "agent") === "agent";
+  const relaysStdin = isForAgent && stdin?.givesUpOnSilence && isStdinAPipe();
+  const direct = isForAgent ? "inherit" : "ignore";
   const child = spawn(program, args, {
     env,
     cwd,
-    stdio: [relaysStdin ? "pipe" : "inherit", stdoutToStderr ? 2 : "inherit", "inherit"],
+    stdio: [relaysStdin ? "pipe" : direct, stdoutToStderr ? 2 : "inherit", "inherit"],
   });
   const stopRelaying = relaySignals(child);
   if (relaysStdin) relayStdin(child);

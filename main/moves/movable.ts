@@ -14,11 +14,11 @@ export type MovableLaunch = Pick<Launch, "provider" | "model" | "effort" | "orig
  * This launch as it must start in order to be moved later, or null to leave it alone.
  * `evenWithoutRule` provides for a rule that is made later, where that changes no argument.
  */
-export async function asMovable(
+export function asMovable(
   store: Store,
   { decision, passage }: Ruling,
   { origin, evenWithoutRule }: { origin: Launch["origin"]; evenWithoutRule: boolean },
-): Promise<{ passage: Passage; movable: MovableLaunch } | null> {
+): { passage: Passage; movable: MovableLaunch } | null {
   if (!decision?.place.accountId || !passage || process.platform === "win32") return null;
   if (decision.exemption === "pinned" || decision.exemption === "own-key") return null;
 
@@ -28,7 +28,7 @@ export async function asMovable(
   if (!invocation.terminal.stdin || !invocation.terminal.stdout || !process.stderr.isTTY)
     return null;
 
-  const args = (await provider.loadConversations?.())?.movable(invocation) ?? null;
+  const args = provider.launch.movable?.(invocation);
   if (!args || (!isWatched && args.length !== invocation.args.length)) return null;
   return {
     passage: { ...passage, invocation: { ...invocation, args } },

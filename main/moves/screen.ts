@@ -63,10 +63,11 @@ export class Screen {
   }
 }
 
+/** Claude and Codex draw a hint dim, and Grok in italics. */
 function withoutHints(line: IBufferLine, columns: number): string {
   const cells = range(columns).map((column) => line.getCell(column));
   return cells
-    .map((cell) => (cell && !cell.isDim() ? cell.getChars() : ""))
+    .map((cell) => (cell && !cell.isDim() && !cell.isItalic() ? cell.getChars() : ""))
     .join("")
     .replaceAll(FRAME, "");
 }

@@ -3,8 +3,6 @@ import type { Invocation, Rewrite } from "./launch-syntax.ts";
 
 /** How to follow an interactive agent from outside, and start it again where it was. */
 export interface Conversations {
-  /** The arguments under which this launch can be moved later. Null when it never can. */
-  movable(invocation: Invocation): readonly string[] | null;
   watch(agent: WatchedAgent): ConversationWatcher;
 }
 

@@ -1,3 +1,4 @@
+import { worthShowing } from "#main/accounts/survey.ts";
 import { loadFacts } from "#main/rules/facts.ts";
 import type { Store } from "#main/store/store.ts";
 import type { AccountUsage, GaugeUsage } from "#shared/operations/usage.ts";
@@ -15,7 +16,9 @@ import { backOffUntil } from "./schedule.ts";
 
 export function usageOverview(store: Store): { accounts: AccountUsage[] } {
   const facts = loadFacts(store);
-  return { accounts: facts.accounts.map((account) => accountUsage(store, account, facts)) };
+  return {
+    accounts: worthShowing(facts.accounts).map((account) => accountUsage(store, account, facts)),
+  };
 }
 
 function accountUsage(store: Store, account: AccountState, facts: Facts): AccountUsage {

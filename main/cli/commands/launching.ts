@@ -85,8 +85,8 @@ async function run([command = "", ...args]: string[], options: LaunchOptions): P
   });
   if ("exit" in start) process.exit(start.exit);
 
-  const { invocation, closeSilentStdin } = start.passage;
-  const agent = { ...invocation, program: start.program, closeSilentStdin };
+  const { invocation, stdin } = start.passage;
+  const agent = { ...invocation, program: start.program, stdin };
   await supervise(agent, start.movable, installation);
 }
 

@@ -4,7 +4,7 @@ import { readText } from "#main/system/files.ts";
 import type { ConversationWatcher, WatchedAgent } from "../conversations.ts";
 import type { Invocation } from "../launch-syntax.ts";
 import { parseJson } from "../replies.ts";
-import { parse, subcommandOf } from "./arguments.ts";
+import { parse } from "./arguments.ts";
 import { claudeLaunch } from "./launch.ts";
 import { redirect } from "./redirect.ts";
 import { followTranscript, type RunSoFar } from "./run-so-far.ts";
@@ -14,18 +14,11 @@ import { findTranscript } from "./transcripts.ts";
 const Session = z.object({ sessionId: z.string(), cwd: z.string(), status: z.string() });
 type Session = z.infer<typeof Session>;
 
-const NOT_IN_THIS_PROCESS = ["--print", "--bg", "--background", "--cloud", "--desktop"];
-
 /** These chose or made the conversation and its folder, which now exist. */
 const OPENING_FLAGS =
   "--resume --continue --session-id --fork-session --from-pr --teleport --worktree --tmux".split(
     " ",
   );
-
-export function movable(invocation: Invocation): readonly string[] | null {
-  const line = parse(invocation);
-  return line.has(...NOT_IN_THIS_PROCESS) || subcommandOf(line) ? null : invocation.args;
-}
 
 export function watch(agent: WatchedAgent): ConversationWatcher {
   const { invocation, directory, startedAt } = agent;

@@ -1,6 +1,6 @@
 import { isOn, without } from "#main/system/environment.ts";
-import type { LaunchSyntax } from "../launch-syntax.ts";
-import { isLaunch, parse } from "./arguments.ts";
+import type { Invocation, LaunchSyntax } from "../launch-syntax.ts";
+import { isLaunch, parse, subcommandOf } from "./arguments.ts";
 import { claudeModelLogic } from "./models.ts";
 import { fromPortable, toPortable } from "./portable.ts";
 import { redirect } from "./redirect.ts";
@@ -49,7 +49,15 @@ export const claudeLaunch: LaunchSyntax = {
       .filter(restricts)
       .map(({ file }) => file),
 
+  movable,
   redirect,
   toPortable,
   fromPortable,
 };
+
+const NOT_IN_THIS_PROCESS = ["--print", "--bg", "--background", "--cloud", "--desktop"];
+
+function movable(invocation: Invocation): readonly string[] | null {
+  const line = parse(invocation);
+  return line.has(...NOT_IN_THIS_PROCESS) || subcommandOf(line) ? null : invocation.args;
+}

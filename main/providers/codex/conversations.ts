@@ -3,7 +3,6 @@ import { openFilesOf } from "#main/system/process-tree.ts";
 import type { Flag } from "../command-line.ts";
 import type { ConversationWatcher, WatchedAgent } from "../conversations.ts";
 import { newestFirst } from "../copy-conversation.ts";
-import type { Invocation } from "../launch-syntax.ts";
 import { parse } from "./arguments.ts";
 import { redirect } from "./redirect.ts";
 import { metaOf } from "./rollouts.ts";
@@ -20,14 +19,6 @@ interface Thread {
   id: string;
   isSubagent: boolean;
   read: () => RunSoFar;
-}
-
-/** Left to itself Codex hands its turns to a daemon, which would go on spending after a move. */
-export function movable(invocation: Invocation): readonly string[] | null {
-  const { line, headless, action } = parse(invocation);
-  const runsElsewhere =
-    line.has("--remote", "--cloud") || action === "agents" || action === "queue";
-  return headless || runsElsewhere ? null : line.with(["--no-daemon"]);
 }
 
 export function watch(agent: WatchedAgent): ConversationWatcher {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { projectFolders } from "#main/system/files.ts";
-import type { LaunchSyntax } from "../launch-syntax.ts";
+import type { Invocation, LaunchSyntax } from "../launch-syntax.ts";
 import { overrides, parse, withOverride } from "./arguments.ts";
 import { configInForce, restrictingRules, workingFolder } from "./config.ts";
 import { fromPortable, toPortable } from "./portable.ts";
@@ -42,7 +42,16 @@ export const codexLaunch: LaunchSyntax = {
     return hasProfile ? [join(directory, "config.toml"), ...files] : files;
   },
 
+  movable,
   redirect,
   toPortable,
   fromPortable,
 };
+
+/** Left to itself Codex hands its turns to a daemon, which would go on spending after a move. */
+function movable(invocation: Invocation): readonly string[] | null {
+  const { line, headless, action } = parse(invocation);
+  const runsElsewhere =
+    line.has("--remote", "--cloud") || action === "agents" || action === "queue";
+  return headless || runsElsewhere ? null : line.with(["--no-daemon"]);
+}

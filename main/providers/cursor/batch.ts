@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { z } from "zod";
-import { entriesOf } from "#main/system/files.ts";
+import { statOf } from "#main/system/files.ts";
 import { runHelper } from "#main/system/helper-process.ts";
 import type { Answer, ToolAccess } from "#shared/admission/answer.ts";
 import { asPlainText, cannotHold, complaintIn, faultOfMessage } from "../batch-parts.ts";
@@ -46,9 +46,10 @@ export const command: BatchTarget["command"] = (tools) => {
 };
 
 export async function ask(call: BatchCall): Promise<Answer> {
-  if (call.args.includes("--trust") && entriesOf(call.cwd).length === 0) {
-    mkdirSync(join(call.cwd, ".cursor"));
-    writeFileSync(join(call.cwd, ".cursor", "cli.json"), JSON.stringify(NO_TOOLS));
+  const settings = join(call.cwd, ".cursor", "cli.json");
+  if (call.args.includes("--trust") && !statOf(settings)) {
+    mkdirSync(dirname(settings), { recursive: true });
+    writeFileSync(settings, JSON.stringify(NO_TOOLS));
   }
   // Its parser finds a subcommand even after `--`, so the item "logout" must not be that very word.
   const prompt =

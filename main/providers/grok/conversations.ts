@@ -3,10 +3,9 @@ import { z } from "zod";
 import { readText } from "#main/system/files.ts";
 import type { CommandLine } from "../command-line.ts";
 import type { ConversationWatcher, WatchedAgent } from "../conversations.ts";
-import type { Invocation } from "../launch-syntax.ts";
 import { parseJson } from "../replies.ts";
-import { hostOf, isHeadless, parse, workingFolder } from "./arguments.ts";
-import { configIn, defaultDirectory, savedMode } from "./config.ts";
+import { parse, workingFolder } from "./arguments.ts";
+import { savedMode } from "./config.ts";
 import { redirect } from "./redirect.ts";
 import { followSession, type RunSoFar } from "./run-so-far.ts";
 import { grokSessions } from "./sessions.ts";
@@ -23,16 +22,6 @@ const OPENING_FLAGS =
 const MODE_FLAGS = ["--permission-mode", "--always-approve"];
 /** A conversation keeps those now in force. A flag would put back those of the launch. */
 const MODEL_FLAGS = ["--model", "--effort"];
-
-/** A leader is a process that several agents share, and would go on spending after a move. */
-export function movable(invocation: Invocation): readonly string[] | null {
-  const { env, args } = invocation;
-  const line = parse(invocation);
-  const hasLeader =
-    line.has("--leader", "--leader-socket") ||
-    configIn(env.GROK_HOME || defaultDirectory(env)).settings?.cli?.use_leader;
-  return isHeadless(line) || hostOf(line) || hasLeader ? null : args;
-}
 
 export function watch(agent: WatchedAgent): ConversationWatcher {
   const { invocation, directory, startedAt } = agent;

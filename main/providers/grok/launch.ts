@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { homeOf } from "#main/system/environment.ts";
 import { projectFolders } from "#main/system/files.ts";
 import { claudeLaunch } from "../claude/launch.ts";
-import type { LaunchSyntax } from "../launch-syntax.ts";
+import type { Invocation, LaunchSyntax } from "../launch-syntax.ts";
 import { restricting } from "../settings-files.ts";
-import { isLaunch, parse, workingFolder } from "./arguments.ts";
-import { configIn, guardingHooks, restricts } from "./config.ts";
+import { hostOf, isHeadless, isLaunch, parse, workingFolder } from "./arguments.ts";
+import { configIn, defaultDirectory, guardingHooks, restricts } from "./config.ts";
 import { fromPortable, toPortable } from "./portable.ts";
 import { redirect } from "./redirect.ts";
 import { KEY_VARIABLES, OTHER_SIGN_INS, signInOf } from "./sign-in.ts";
@@ -52,7 +52,18 @@ export const grokLaunch: LaunchSyntax = {
     ];
   },
 
+  movable,
   redirect,
   toPortable,
   fromPortable,
 };
+
+/** A leader is a process that several agents share, and would go on spending after a move. */
+function movable(invocation: Invocation): readonly string[] | null {
+  const { env, args } = invocation;
+  const line = parse(invocation);
+  const hasLeader =
+    line.has("--leader", "--leader-socket") ||
+    configIn(env.GROK_HOME || defaultDirectory(env)).settings?.cli?.use_leader;
+  return isHeadless(line) || hostOf(line) || hasLeader ? null : args;
+}

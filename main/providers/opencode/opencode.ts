@@ -5,6 +5,13 @@ import { type Provider, USUAL_POLLING } from "../provider.ts";
 import { opencodeLaunch } from "./launch.ts";
 import { FAMILIES, opencodeModelLogic } from "./models.ts";
 
+/** OpenCode may take its default model from any maker whose key it finds. These are the usual ones. */
+const KEY_VARIABLES =
+  `ANTHROPIC DEEPSEEK GEMINI GOOGLE GOOGLE_GENERATIVE_AI GROQ MISTRAL MOONSHOT OPENAI
+  OPENCODE OPENROUTER XAI ZHIPU`
+    .split(/\s+/)
+    .map((maker) => `${maker}_API_KEY`);
+
 export const opencode: Provider = {
   id: "opencode",
   name: "OpenCode",
@@ -31,7 +38,7 @@ export const opencode: Provider = {
     signInArgs: ["auth", "login"],
     installFolders: [".opencode/bin"],
     sharedEntries: [],
-    credentialVariables: ["OPENCODE_AUTH_CONTENT", "OPENCODE_API_KEY", "ZHIPU_API_KEY"],
+    credentialVariables: ["OPENCODE_AUTH_CONTENT", ...KEY_VARIABLES],
   },
   polling: USUAL_POLLING,
   loadReader: () => import("./reader.ts"),
