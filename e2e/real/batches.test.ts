@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ledgerOf, resultsOf, runArgs, writeItems } from "#e2e/support/batches.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
@@ -92,6 +92,9 @@ describe.for(["claude", "codex"] as const)("a batch on the real %s", (provider) 
       expect(Date.parse(batch.resumeAt) === account.state.sessionResetsAt).toBe(turn === "limit");
       // Codex may get one more request out before it can be ended.
       expect(account.turns().length).toBeLessThanOrEqual(provider === "codex" ? 3 : 2);
+
+      account.set({ turn: "ok" });
+      expect(await box.json(run())).toMatchObject({ state: "done" });
     },
   );
 
@@ -127,6 +130,20 @@ describe.for(["claude", "codex"] as const)("a batch on the real %s", (provider) 
     account.set({ session: level() });
     await box.json(run("--keep 30"));
     expect(level()).toBeLessThanOrEqual(66);
+  });
+
+  test("with --tools read, works in the job's folder and can read it", async ({ box }) => {
+    const account = box.signIn(provider);
+    writeItems(box, 1);
+
+    await box.json(run("--tools read"));
+
+    const sent = JSON.stringify(account.turns()[0]?.body);
+    expect([
+      sent.includes(box.project),
+      /"name":"Read"|### `exec_command`/.test(sent),
+      sent.includes('"name":"Edit"'),
+    ]).toEqual([true, true, false]);
   });
 
   test("reports a missing sign-in as that, not as quota", async ({ box }) => {
@@ -198,6 +215,12 @@ test("a batch goes into overage, or bills a key from the settings, only when tol
     code: 2,
     stderr: expect.stringContaining("--allow-api-key"),
   });
+
+  rmSync(join(account.dir, "settings.json"));
+  await box.spillway(onClaude("--allow-api-key"), { env: { ANTHROPIC_API_KEY: "sk-allowed" } });
+  expect(
+    box.standIn.requests.findLast(({ path }) => path === "/v1/messages")?.headers["x-api-key"],
+  ).toBe("sk-allowed");
 });
 
 test("two batches on one subscription take turns", async ({ box }) => {

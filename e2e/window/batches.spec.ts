@@ -92,6 +92,7 @@ test("a batch from the command line shows its attempts, and its failed item is r
 
 test("the example batch runs in the demo", async ({ launch }) => {
   const app = await launch({ args: ["--demo"] });
+  await app.press("Close", app.dialog("Usage"));
   await app.goTo("Batches");
   const card = app.page.getByRole("group", { name: "tickets" });
 

@@ -209,7 +209,8 @@ export class Stint {
         record(db, { ...entry, status: "retry", note: "The CLI repeated a request by itself." });
       }
       this.#charge(tokensOf([usage]) + (repeats - 1) * entry.tokensIn, Number(hasEnded));
-      onEnd?.(answer.gauges);
+      // A refusal shows a full gauge, which must not keep a rerun by hand from trying.
+      onEnd?.(answer.fault === "limit" ? [] : answer.gauges);
 
       if (note !== null && hasEnded) failItem(db, job.job, item, note);
       if (!result) return false;

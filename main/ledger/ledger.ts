@@ -62,23 +62,8 @@ export function record(db: Database, entry: NewEntry): number {
   return added.id;
 }
 
-/** How many entries there are that a ledger file could not tell from this one. */
-export function countAlike(
-  db: Database,
-  { job, key, at, budget, tokensIn, tokensOut, status }: NewEntry,
-): number {
-  const row = db.get<{ count: number }>(
-    `SELECT count(*) AS count FROM ledger INDEXED BY ledger_by_item
-     WHERE job = ? AND key IS ? AND at = ? AND budget = ? AND tokens_in = ? AND tokens_out = ? AND status = ?`,
-    job,
-    key,
-    at,
-    budget ?? "",
-    tokensIn,
-    tokensOut,
-    status,
-  );
-  return row?.count ?? 0;
+export function entriesAt(db: Database, budget: string, at: number): StoredEntry[] {
+  return select(db, "WHERE ledger.budget = ? AND at = ?", budget, at);
 }
 
 /** Replaces the estimate that an attempt was billed at when it started. */

@@ -1,10 +1,9 @@
-import { chunk } from "es-toolkit";
+import { chunk, countBy } from "es-toolkit";
 import { z } from "zod";
 import { budgetNamed } from "#main/ledger/budgets.ts";
 import {
   allEntries,
-  countAlike,
-  type Entry,
+  entriesAt,
   type EntryFilter,
   type NewEntry,
   record,
@@ -18,6 +17,7 @@ import { badRow, linesOf } from "./text-file.ts";
 
 /** Short enough that a launch never waits long for the store. */
 const PER_TRANSACTION = 2000;
+const MAX_ENTRIES = 2_000_000;
 
 const Id = z.union([z.string(), z.int()]).transform(String);
 const Line = z.object({
@@ -54,37 +54,47 @@ export async function importLedger(
 
   for await (const { row, text } of linesOf(file)) {
     if (tornRow !== null) throw badRow(file, tornRow, "the line is not one whole JSON object");
+    if (entries.length === MAX_ENTRIES)
+      throw badRow(file, row, "one import takes up to 2,000,000 entries");
     const fields = parseObject(text);
     if (fields) entries.push(toEntry(fields, budget, (problem) => badRow(file, row, problem)));
     else if (/^\s*\{/.test(text)) tornRow = row;
     else throw badRow(file, row, "the line is not one whole JSON object");
   }
 
-  let added = 0;
-  let sameInstant = new Map<string, number>();
-  let instant = -1;
-  for (const part of chunk(
+  const added = addMissing(
+    db,
+    budget,
     entries.toSorted((a, b) => a.at - b.at),
-    PER_TRANSACTION,
-  )) {
-    db.transaction(() => {
-      for (const entry of part) {
-        if (entry.at !== instant) [instant, sameInstant] = [entry.at, new Map<string, number>()];
-        const likeness = JSON.stringify(entry);
-        const unmatched = sameInstant.get(likeness) ?? countAlike(db, entry);
-        sameInstant.set(likeness, Math.max(0, unmatched - 1));
-        if (unmatched > 0) continue;
-        record(db, entry);
-        added += 1;
-      }
-    });
-  }
+  );
   return { added, alreadyThere: entries.length - added, tornRow };
 }
 
 export function* exportLedger(db: Database, filter: EntryFilter): Generator<string> {
   if (filter.budget !== undefined) budgetNamed(db, filter.budget);
   for (const page of allEntries(db, filter)) yield page.map(toLine).join("");
+}
+
+function addMissing(db: Database, budget: string, inOrder: NewEntry[]): number {
+  let added = 0;
+  let instant = -1;
+  let unmatched: Record<string, number> = {};
+  for (const part of chunk(inOrder, PER_TRANSACTION)) {
+    db.transaction(() => {
+      for (const entry of part) {
+        if (entry.at !== instant) unmatched = countBy(entriesAt(db, budget, entry.at), toLine);
+        instant = entry.at;
+        const line = toLine(entry);
+        if (unmatched[line]) {
+          unmatched[line] -= 1;
+        } else {
+          record(db, entry);
+          added += 1;
+        }
+      }
+    });
+  }
+  return added;
 }
 
 function toEntry(fields: object, budget: string, refusal: (problem: string) => Error): NewEntry {
@@ -106,7 +116,7 @@ function toEntry(fields: object, budget: string, refusal: (problem: string) => E
   };
 }
 
-function toLine({ at, job, tokensIn, tokensOut, status, key }: Entry): string {
+function toLine({ at, job, tokensIn, tokensOut, status, key }: NewEntry): string {
   const line = {
     ts: at / SECOND,
     job_id: job,
