@@ -214,6 +214,27 @@ describe("Antigravity's polling", () => {
   });
 });
 
+test.for([
+  ["cursor", "headless-result", "Done."],
+  ["antigravity", "model-answered-instead", "You have about 80% of your quota left."],
+])(
+  "a batch runs on %s, and its item is no command",
+  async ([provider, result, answer], { box }) => {
+    box.signIn(provider);
+    box.fake(provider, { stdout: JSON.stringify(sample(provider, result)) });
+    writeFileSync(join(box.project, "items.csv"), "text\n/logout\n");
+
+    const options = "--job j --prompt {{text}} --out out.jsonl --provider".split(" ");
+    expect(await box.spillway(["batch", "run", "items.csv", ...options, provider])).toMatchObject({
+      code: 0,
+    });
+    expect(readFileSync(join(box.project, "out.jsonl"), "utf8")).toContain(answer);
+    expect(box.launches().map(({ argv }) => argv.at(-1))).toEqual([
+      expect.stringMatching(/\u2060\/logout$/),
+    ]);
+  },
+);
+
 describe("through the shims", () => {
   test("Claude → Codex → Grok", async ({ box }) => {
     box.signIn("claude", { session: 99 });

@@ -38,13 +38,14 @@ function dispatcherFor(url: string, env: Env): Dispatcher {
   if (isLoopback(url)) return new Agent(limits);
 
   const variable = (name: string): string => env[name.toLowerCase()] || env[name] || "";
+  const named =
+    variable(url.startsWith("https:") ? "HTTPS_PROXY" : "HTTP_PROXY") || variable("ALL_PROXY");
   // "proxy.corp:3128" is as common in these variables as a whole URL.
-  const proxy = (name: string): string =>
-    (variable(name) || variable("ALL_PROXY")).replace(/^(?!\w+:\/\/)(?=.)/, "http://");
+  const proxy = named && !named.includes("://") ? `http://${named}` : named;
   return new EnvHttpProxyAgent({
     ...limits,
-    httpProxy: proxy("HTTP_PROXY"),
-    httpsProxy: proxy("HTTPS_PROXY"),
+    httpProxy: proxy,
+    httpsProxy: proxy,
     noProxy: variable("NO_PROXY"),
   });
 }
