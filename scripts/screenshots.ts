@@ -24,7 +24,7 @@ async function shoot(app: App, name: string): Promise<void> {
 
 async function tour(app: App): Promise<void> {
   const { page } = app;
-  await app.resize(976, 730);
+  await app.resize(976, 740);
 
   const usage = app.dialog("Usage");
   await usage.getByText("Launching on Codex").waitFor({ timeout: 2 * MINUTE });
@@ -37,6 +37,19 @@ async function tour(app: App): Promise<void> {
   await app.press("Edit", page.getByRole("row", { name: "Claude → Codex" }));
   await page.getByRole("img", { name: /^Would have acted/ }).waitFor();
   await shoot(app, "editor");
+  await app.press("Close");
+  await app.press(/^Dismiss all/);
+
+  await app.goTo("Agents");
+  await page.getByRole("button", { name: "Start" }).first().click();
+  await page.getByText("This is a stand-in").first().waitFor();
+  await page.getByRole("tab", { name: "Overview" }).click();
+  await shoot(app, "agents");
+
+  await app.goTo("Batches");
+  await app.press("Resume");
+  await page.getByText("12 of 12 done").first().waitFor();
+  await shoot(app, "batches");
 }
 
 await ensureElectron();

@@ -1,8 +1,8 @@
 import { freePort, untilServing } from "#e2e/support/phone-server.ts";
 import { expect, type Phone, test } from "#e2e/support/phone.ts";
+import { BLOCK, rule, TO_CODEX, useRules } from "#e2e/support/rules.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
 import { ntfyStandIn } from "#e2e/support/stand-in/ntfy.ts";
-import { BLOCK, claudeRule, importRules, storedRules, TO_CODEX } from "./stored-rules.ts";
 
 const ruleOn = (phone: Phone, name: string) => phone.page.getByRole("listitem", { name });
 const threshold = (phone: Phone) => phone.page.getByRole("textbox", { name: "Threshold" });
@@ -30,7 +30,7 @@ test("pair, edit a By source model table, see it in the window and in a launch, 
 }) => {
   box.signIn("claude", { session: 99 });
   box.signIn("codex");
-  await importRules(box, [claudeRule("Overflow", 99, TO_CODEX)]);
+  await useRules(box, rule("Overflow", TO_CODEX, { percent: 99 }));
   const app = await launch();
 
   await app.goTo("Settings", "Phone");
@@ -86,12 +86,15 @@ test("rules are reordered by touch, the override is set, and a change elsewhere 
 }) => {
   box.signIn("claude");
   box.signIn("codex");
-  await importRules(
+  await useRules(
     box,
-    [80, 85, 90].map((percent) => claudeRule(`At ${percent}`, percent, BLOCK)),
+    ...[80, 85, 90].map((percent) => ({
+      ...rule(`at-${percent}`, BLOCK, { percent }),
+      name: `At ${percent}`,
+    })),
   );
   const { phone } = await pairWithServe(box, openPhone);
-  const order = async () => (await storedRules(box)).map(({ name }) => name);
+  const order = async () => (await box.json(["rules", "export"])).map(({ name }) => name);
 
   await phone.press("Set an override");
   await phone.choose("Provider", "Codex");
@@ -133,7 +136,7 @@ test("an edit outlasts the desktop and a reload, and a change meanwhile is a con
   openPhone,
 }) => {
   box.signIn("claude");
-  await importRules(box, [claudeRule("Stop", 90, BLOCK)]);
+  await useRules(box, rule("Stop", BLOCK));
   const { phone, host } = await pairWithServe(box, openPhone);
   await phone.press(/^Quota management/);
   await phone.press("Edit");
@@ -145,7 +148,7 @@ test("an edit outlasts the desktop and a reload, and a change meanwhile is a con
   await expect(phone.page.getByText("Your edit is kept on this device")).toBeVisible();
 
   await box.json(["rules", "import", "-"], {
-    input: JSON.stringify([{ ...claudeRule("Stop", 60, BLOCK), id: "at-90" }]),
+    input: JSON.stringify([rule("Stop", BLOCK, { percent: 60 })]),
   });
   box.start([...box.cli, "serve"]);
   await expect(phone.page.getByRole("alert")).toContainText(/changed elsewhere.*60/);
@@ -153,7 +156,7 @@ test("an edit outlasts the desktop and a reload, and a change meanwhile is a con
 
   await expect(threshold(phone)).toHaveValue("70");
   await expect(phone.page.getByRole("alert")).toContainText(/changed elsewhere.*60/);
-  expect(await storedRules(box)).toMatchObject([{ condition: { percent: 60 } }]);
+  expect(await box.json(["rules", "export"])).toMatchObject([{ condition: { percent: 60 } }]);
   await phone.press("Save mine anyway");
   await expect(ruleOn(phone, "Stop")).toContainText("70");
 });
@@ -181,7 +184,7 @@ test("a new rule whose reply was lost is saved once", async ({ box, openPhone })
   await phone.press("Save rule");
 
   await expect(phone.page.getByRole("heading", { name: "Your rules" })).toBeVisible();
-  expect(await storedRules(box)).toMatchObject([
+  expect(await box.json(["rules", "export"])).toMatchObject([
     { condition: { withinMinutesOfReset: 30, second: { percent: 50 } } },
   ]);
 });

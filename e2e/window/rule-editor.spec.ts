@@ -1,5 +1,5 @@
 import { type App, expect, test } from "#e2e/support/app.ts";
-import { BLOCK, claudeRule, importRules, storedRules } from "./stored-rules.ts";
+import { BLOCK, rule, useRules } from "#e2e/support/rules.ts";
 
 test.beforeEach(async ({ box }) => {
   box.signIn("claude", { session: 42, models: { Fable: 30 } });
@@ -52,7 +52,7 @@ test("each template opens filled in, and is stored only when saved", async ({ bo
   }
 
   await expect(app.dialog("Quota rules")).toContainText("3 in force");
-  expect(await storedRules(box)).toMatchObject([
+  expect(await box.json(["rules", "export"])).toMatchObject([
     { condition: { window: "any", percent: 99 }, action: { provider: "codex" } },
     { condition: { percent: 90 }, action: { model: expect.stringContaining("sonnet") } },
     { condition: { percent: 95 }, action: { kind: "reroute-account", accountId: null } },
@@ -117,7 +117,7 @@ test("every field survives a save and a restart", async ({ box, launch }) => {
   await expect(app.page.getByRole("row")).toHaveCount(2);
   await app.close();
 
-  const saved = await storedRules(box);
+  const saved = await box.json(["rules", "export"]);
   expect(saved).toMatchObject([
     {
       name: "Everything",
@@ -164,21 +164,25 @@ test("every field survives a save and a restart", async ({ box, launch }) => {
   }
   await app.press("Save rule");
   await expect(app.dialog("Quota rules")).toBeVisible();
-  expect(await storedRules(box)).toEqual(saved);
+  expect(await box.json(["rules", "export"])).toEqual(saved);
 });
 
 test("an edit outlives a change from the command line, and a move away", async ({
   box,
   launch,
 }) => {
-  await importRules(box, [claudeRule("Stop", 90, BLOCK)]);
+  await useRules(box, rule("Stop", BLOCK));
   const app = await launch();
   await app.menu("rules");
   await app.press("Edit");
   const name = app.page.getByLabel("Name (optional)");
   await name.fill("Mine");
 
-  await importRules(box, [claudeRule("Theirs", 90, BLOCK), claudeRule("Other", 95, BLOCK)]);
+  await useRules(
+    box,
+    { ...rule("Stop", BLOCK), name: "Theirs" },
+    rule("Other", BLOCK, { percent: 95 }),
+  );
   await expect(app.page.locator("footer")).toContainText("2 rules");
   await expect(name).toHaveValue("Mine");
 
@@ -194,5 +198,8 @@ test("an edit outlives a change from the command line, and a move away", async (
   await app.page.keyboard.press("Escape");
   await app.press("Discard");
   await expect(app.dialog("Edit rule")).toBeHidden();
-  expect((await storedRules(box)).map((rule) => rule.name)).toEqual(["Mine", "Other"]);
+  expect((await box.json(["rules", "export"])).map((stored) => stored.name)).toEqual([
+    "Mine",
+    "Other",
+  ]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "#e2e/support/app.ts";
-import { BLOCK, claudeRule, importRules, storedRules, TO_CODEX } from "./stored-rules.ts";
+import { BLOCK, rule, TO_CODEX, useRules } from "#e2e/support/rules.ts";
 
 const LAUNCH = ["run", "--", "claude", "-p", "hello"];
 
@@ -9,7 +9,7 @@ test.beforeEach(({ box }) => {
 });
 
 test("a drag, by mouse or keyboard, changes which rule wins a launch", async ({ box, launch }) => {
-  await importRules(box, [claudeRule("Stop", 90, BLOCK), claudeRule("Overflow", 95, TO_CODEX)]);
+  await useRules(box, rule("Stop", BLOCK), rule("Overflow", TO_CODEX, { percent: 95 }));
   const app = await launch();
   await app.menu("rules");
   const stop = app.page.getByRole("row", { name: "Stop", exact: true });
@@ -43,14 +43,14 @@ test("a drag, by mouse or keyboard, changes which rule wins a launch", async ({ 
   await expect(app.dialog("Quota rules")).toContainText("1 in force");
   expect((await box.spillway(LAUNCH)).code).toBe(0);
 
-  const before = await storedRules(box);
+  const before = await box.json(["rules", "export"]);
   await app.press("Delete", stop);
   await expect(overflow).not.toContainText("Priority");
   await app.page.keyboard.press("F6");
   await expect(app.page.getByRole("region", { name: /notification/ })).toBeFocused();
   await app.press("Undo");
   await expect(stop).toContainText("Priority 1");
-  expect(await storedRules(box)).toEqual(before);
+  expect(await box.json(["rules", "export"])).toEqual(before);
 });
 
 test("a name that looks like markup stays text, and Activity shows why", async ({
@@ -58,7 +58,7 @@ test("a name that looks like markup stays text, and Activity shows why", async (
   launch,
 }) => {
   const name = `<img src=x onerror="document.title='run'">`;
-  await importRules(box, [claudeRule(name, 90, BLOCK)]);
+  await useRules(box, { ...rule("markup", BLOCK), name });
   await box.spillway(LAUNCH);
   const app = await launch();
   const expectText = async (where = app.page.getByRole("main")) => {

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "#e2e/support/app.ts";
-import { storedRules } from "./stored-rules.ts";
 
 test("an account is added, signed in, renamed and removed", async ({ box, launch }) => {
   box.signIn("claude");
@@ -22,7 +21,7 @@ test("an account is added, signed in, renamed and removed", async ({ box, launch
 
   await app.press("Add rules for Claude");
   await expect(row("Quota rules")).toContainText("2 in force");
-  expect(await storedRules(box)).toMatchObject([
+  expect(await box.json(["rules", "export"])).toMatchObject([
     { condition: { window: "session", percent: 99 }, action: { kind: "switch-running" } },
     { condition: { window: "weekly", percent: 99 }, action: { kind: "switch-running" } },
   ]);

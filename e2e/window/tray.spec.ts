@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type App, expect, test } from "#e2e/support/app.ts";
-import { BLOCK, claudeRule, importRules } from "./stored-rules.ts";
+import { BLOCK, rule, useRules } from "#e2e/support/rules.ts";
 
 /** Keeps each menu that the tray is given, since a virtual display has no tray to look at. */
 async function watchTray({ electron }: App) {
@@ -26,7 +26,7 @@ test("with the window closed, the tray shows the gauges and pauses the rules", a
   launch,
 }) => {
   const claude = box.signIn("claude", { session: 42 });
-  await importRules(box, [claudeRule("Stop", 90, BLOCK)]);
+  await useRules(box, rule("Stop", BLOCK));
   const app = await launch();
   const tray = await watchTray(app);
   await expect(app.badge("Claude")).toContainText("42%");

@@ -1,5 +1,5 @@
 import { expect, test } from "#e2e/support/app.ts";
-import { BLOCK, claudeRule, importRules } from "./stored-rules.ts";
+import { BLOCK, rule, useRules } from "#e2e/support/rules.ts";
 
 const EXPLAIN = ["explain", "--", "claude", "-p", "hello"];
 
@@ -14,7 +14,7 @@ test("the gauges show pace, thresholds, overage and what is not known", async ({
   gone.signOut();
   await box.json(["accounts", "add", "claude", "Gone", "--dir", gone.dir]);
   await box.json(["accounts", "add", "claude", "Idle", "--dir", idle.dir]);
-  await importRules(box, [claudeRule("Stop", 90, BLOCK)]);
+  await useRules(box, rule("Stop", BLOCK));
   const app = await launch();
   await expect(app.badge("Codex")).toContainText("61%");
   await app.badge("Claude").click();
@@ -45,7 +45,7 @@ test("the gauges show pace, thresholds, overage and what is not known", async ({
 test("a pause and an override steer the command line, and end on time", async ({ box, launch }) => {
   box.signIn("claude", { session: 99 });
   box.signIn("codex");
-  await importRules(box, [claudeRule("Stop", 90, BLOCK)]);
+  await useRules(box, rule("Stop", BLOCK));
   const app = await launch();
   const footer = app.page.locator("footer");
   await expect(app.badge("Claude")).toHaveAccessibleName(/A rule is acting/);

@@ -1,12 +1,11 @@
 import "./rule-editor.css";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { ReactNode } from "react";
 import type { ProviderListing } from "#shared/operations/accounts.ts";
 import type { Rule } from "#shared/rules/rule.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import type { Draft } from "#shared/rules/templates.ts";
-import { guardNavigation } from "../../app/navigation.ts";
+import { useLeaveGuard } from "../../app/use-leave-guard.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Confirm } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/field.tsx";
 import { Callout } from "../../ui/states.tsx";
 import { Diagram } from "./diagram.tsx";
@@ -23,17 +22,12 @@ export default function RuleEditor({ start, providers, onLeave }: RuleEditorProp
   const { editing, preview, isChanged, isSaving, failure, save } = useRuleEditor(start, providers);
   const { draft, setDraft } = editing;
   const lacking = preview?.problems.map(({ field }) => field) ?? [];
-  const [leaving, setLeaving] = useState<{ proceed: () => void } | null>(null);
-  const isSaved = useRef(false);
-
-  useEffect(() => {
-    if (!isChanged) return undefined;
-    return guardNavigation((proceed) => (isSaved.current ? proceed() : setLeaving({ proceed })));
-  }, [isChanged]);
+  const guard = useLeaveGuard(isChanged);
 
   async function saveAndLeave(overwrite: boolean): Promise<void> {
-    isSaved.current = await save({ overwrite });
-    if (isSaved.current) onLeave();
+    if (!(await save({ overwrite }))) return;
+    guard.lift();
+    onLeave();
   }
 
   return (
@@ -86,17 +80,7 @@ export default function RuleEditor({ start, providers, onLeave }: RuleEditorProp
           Save rule
         </Button>
       </form>
-      {leaving && (
-        <Confirm
-          title="Discard your changes?"
-          cancelLabel="Keep editing"
-          confirmLabel="Discard"
-          onCancel={() => setLeaving(null)}
-          onConfirm={leaving.proceed}
-        >
-          This rule has changes that are not saved.
-        </Confirm>
-      )}
+      {guard.question}
     </>
   );
 }
