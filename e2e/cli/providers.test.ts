@@ -235,6 +235,27 @@ test.for([
   },
 );
 
+test.for([
+  ["grok", "XAI_API_KEY", "dontAsk"],
+  ["kimi", "KIMI_MODEL_NAME", "--agent-file"],
+  ["cursor", "CURSOR_API_KEY", "ask"],
+  ["antigravity", "", "plan"],
+  ["opencode", "ANTHROPIC_API_KEY", "spillway-read-only"],
+])(
+  "a trigger runs on %s, read-only and with no inherited key",
+  async ([provider, key, limit], { box }) => {
+    box.signIn(provider);
+    await box.json(["agents", "save", "Bot", "--provider", provider]);
+    await box.json(["triggers", "save", "Nightly", "--agent", "Bot", "--brief", "Tidy up"]);
+    await box.json(["triggers", "run", "Nightly"], { env: key ? { [key]: "inherited" } : {} });
+
+    const [{ argv, env }] = box.launches();
+    expect(argv).toContain(limit);
+    expect(argv.at(-1)).toMatch(/Tidy up$/);
+    expect(Object.values(env)).not.toContain("inherited");
+  },
+);
+
 describe("through the shims", () => {
   test("Claude → Codex → Grok", async ({ box }) => {
     box.signIn("claude", { session: 99 });
