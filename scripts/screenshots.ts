@@ -24,7 +24,7 @@ async function shoot(app: App, name: string): Promise<void> {
 
 async function tour(app: App): Promise<void> {
   const { page } = app;
-  await app.resize(976, 740);
+  await app.resize(976, 710);
 
   const usage = app.dialog("Usage");
   await usage.getByText("Launching on Codex").waitFor({ timeout: 2 * MINUTE });
