@@ -114,9 +114,7 @@ test("a blocked agent says so, a pinned one starts, and quitting asks first", as
   const own = box.terminal([...box.cli, "run", "--account", "claude:default", "--", "claude"]);
   await app.page.getByRole("tab", { name: "Overview" }).click();
   const outside = app.page.getByRole("group", { name: "In your own terminals" });
-  await expect(outside.getByText(/process \d+/)).toHaveText([
-    `${box.project} · process ${own.pid}`,
-  ]);
+  await expect(outside.getByText(/process \d+/)).toHaveText([`~/project · process ${own.pid}`]);
   await own.waitFor("waiting");
 
   const question = await app.electron.evaluate(

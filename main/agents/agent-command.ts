@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { type Passage, passageOf } from "#main/launch/route.ts";
+import { MAX_ARGUMENT_BYTES } from "#main/launch/stdin.ts";
 import {
   CannotFollow,
   type Invocation,
   type PortableLaunch,
-  type Rewrite,
 } from "#main/providers/launch-syntax.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { providerOf } from "#main/providers/providers.ts";
@@ -17,10 +17,6 @@ import { isSlashCommand } from "./runs/prompt.ts";
 type Agent = Omit<SavedAgent, "id">;
 type Surroundings = Pick<Invocation, "env" | "cwd">;
 type Wish = Pick<PortableLaunch, "prompt" | "headless" | "permission">;
-
-const IS_WINDOWS = process.platform === "win32";
-/** A little under what the system takes in one argument. */
-const MAX_ARGUMENT_BYTES = IS_WINDOWS ? 30_000 : 120_000;
 
 /** A saved agent's command line for a person at a terminal, before the rules see it. */
 export function terminalCommand(store: Store, agent: Agent, around: Surroundings): Passage {
@@ -39,10 +35,9 @@ export function unattendedCommand(
   const fits = Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
 
   // A `.cmd` launcher drops all of an argument but its first line.
-  if (!fits || IS_WINDOWS) {
+  if (!fits || process.platform === "win32") {
     const piped = spell(store, agent, around, { ...wish, prompt: null });
-    if (readsStdin(store, piped, portableOf({ ...wish, prompt: null }, around)))
-      return { ...piped, input: prompt };
+    if (readsStdin(piped)) return { ...piped, input: prompt };
     if (!fits) throw tooLongFor(piped.provider);
   }
 
@@ -54,8 +49,8 @@ export function unattendedCommand(
 }
 
 /** Some CLIs ignore it, and would start with no prompt at all. */
-export function readsStdin(store: Store, passage: Passage, portable: PortableLaunch): boolean {
-  return !inWordsOf(passage.provider, portable, store, passage.invocation).stdinIntoPrompt;
+export function readsStdin({ stdin }: Passage): boolean {
+  return stdin === null || stdin.goesTo === "agent";
 }
 
 export function tooLongFor({ name }: Provider): Error {
@@ -83,7 +78,9 @@ function spell(store: Store, agent: Agent, around: Surroundings, wish: Wish | nu
   const terminal = { stdin: isWatched, stdout: isWatched };
 
   try {
-    const spelled = wish && inWordsOf(provider, portableOf(wish, around), store, around);
+    const scratch = join(store.folder, "scratch");
+    const spelled =
+      wish && provider.launch.fromPortable(portableOf(wish, around), scratch, around.env);
     const base = {
       ...around,
       terminal,
@@ -94,6 +91,9 @@ function spell(store: Store, agent: Agent, around: Surroundings, wish: Wish | nu
     return {
       ...passageOf(provider, { ...base, args, env }),
       preparations: [spelled?.prepare, prepare].filter((work) => work !== undefined),
+      stdin: spelled?.stdinIntoPrompt
+        ? { goesTo: "nobody", hasPrompt: true, givesUpOnSilence: false }
+        : null,
     };
   } catch (error) {
     if (!(error instanceof CannotFollow)) throw error;
@@ -105,13 +105,4 @@ function spell(store: Store, agent: Agent, around: Surroundings, wish: Wish | nu
 function portableOf(wish: Wish, { cwd }: Surroundings): PortableLaunch {
   const plain = { extraFolders: [], ephemeral: false, answerSchema: null, waitsForStdin: false };
   return { ...plain, ...wish, cwd };
-}
-
-function inWordsOf(
-  { launch }: Provider,
-  portable: PortableLaunch,
-  { folder }: Store,
-  { env }: Surroundings,
-): Rewrite {
-  return launch.fromPortable(portable, join(folder, "scratch"), env);
 }

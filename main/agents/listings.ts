@@ -4,7 +4,7 @@ import type { Trigger } from "#shared/agents/definitions.ts";
 import type { ProjectListing, TriggerListing } from "#shared/operations/agents.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { toIso } from "#shared/time.ts";
-import { isFolder, listProjects } from "./projects/projects.ts";
+import { isFolder, listProjects, shortened } from "./projects/projects.ts";
 import { agentsIn, teamsIn, triggersIn } from "./projects/shelf.ts";
 import { subjectOf } from "./runs/orders.ts";
 import { RunLog, summaryOf } from "./runs/run-log.ts";
@@ -30,6 +30,7 @@ export async function projectListings(store: Store): Promise<ProjectListing[]> {
 
   return listProjects(db).map((project) => ({
     ...project,
+    shortFolder: shortened(project.folder, store.env),
     isMissing: !isFolder(project.folder),
     agents: agentsIn(db).of(project.id),
     teams: teamsIn(db).of(project.id),

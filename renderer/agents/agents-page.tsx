@@ -51,10 +51,10 @@ export default function AgentsPage(): ReactNode {
             hideLabel
             value={project.id}
             onChange={showProject}
-            options={projects.map(({ id, name, folder }) => ({
+            options={projects.map(({ id, name, shortFolder }) => ({
               value: id,
               label: name,
-              hint: folder,
+              hint: shortFolder,
             }))}
           />
         </div>

@@ -1,8 +1,8 @@
 import { isEqual } from "es-toolkit";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Failure } from "#shared/operations/errors.ts";
 import { capitalise } from "#shared/quota/words.ts";
-import { guardNavigation } from "../app/navigation.ts";
+import { useLeaveGuard } from "../app/use-leave-guard.tsx";
 import { act, type Action } from "../data/act.ts";
 import type { Input, Name, Output } from "../data/transport.ts";
 import { Button } from "../ui/button.tsx";
@@ -42,13 +42,7 @@ export function FormDialog<N extends Name>(props: FormDialogProps<N>): ReactNode
   const { title, action, input, shownFields, submitLabel = "Save", removal, onClose } = props;
   const [initial] = useState(input);
   const [isRemoving, setRemoving] = useState(false);
-  const [leaving, setLeaving] = useState<{ proceed: () => void }>();
-  const isEdited = !isEqual(initial, input);
-
-  useEffect(
-    () => (isEdited ? guardNavigation((proceed) => setLeaving({ proceed })) : undefined),
-    [isEdited],
-  );
+  const guard = useLeaveGuard(!isEqual(initial, input), onClose);
 
   async function submit(): Promise<void> {
     const output = await action.run(input);
@@ -67,7 +61,7 @@ export function FormDialog<N extends Name>(props: FormDialogProps<N>): ReactNode
     <Dialog
       title={title}
       size={props.size}
-      onClose={() => (isEdited ? setLeaving({ proceed: onClose }) : onClose())}
+      onClose={() => guard.askBefore(onClose)}
       onSubmit={() => void submit()}
       actions={
         <>
@@ -97,20 +91,7 @@ export function FormDialog<N extends Name>(props: FormDialogProps<N>): ReactNode
           {removal.consequence}
         </Confirm>
       )}
-      {leaving && (
-        <Confirm
-          title="Discard your changes?"
-          confirmLabel="Discard"
-          cancelLabel="Keep editing"
-          onConfirm={() => {
-            onClose();
-            leaving.proceed();
-          }}
-          onCancel={() => setLeaving(undefined)}
-        >
-          What you entered has not been saved.
-        </Confirm>
-      )}
+      {guard.question}
     </Dialog>
   );
 }

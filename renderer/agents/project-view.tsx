@@ -24,7 +24,7 @@ export function ProjectView({ project }: { project: ProjectListing }): ReactNode
           <div className="grow">
             <h2 className="truncate">{project.name}</h2>
             <p className="hint truncate" title={project.folder}>
-              {project.folder}
+              {project.shortFolder}
             </p>
           </div>
           <IconButton icon={Pencil} label="Edit the project" onPress={edit} />

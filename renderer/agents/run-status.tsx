@@ -7,7 +7,7 @@ import type { Tone } from "../ui/tone.ts";
 export const STATUS_TONES: Record<RunStatus, Tone> = {
   running: "calm",
   waiting: "amber",
-  done: "neutral",
+  done: "calm",
   stopped: "neutral",
   failed: "red",
   blocked: "red",
@@ -18,5 +18,7 @@ export function RunBadge({ status }: { status: RunStatus }): ReactNode {
 }
 
 export function RunDot({ status }: { status: RunStatus }): ReactNode {
-  return <Dot tone={STATUS_TONES[status]} label={STATUS_LABELS[status]} />;
+  // With no word beside it, a calm dot has to mean that it is at work.
+  const tone = status === "done" ? "neutral" : STATUS_TONES[status];
+  return <Dot tone={tone} label={STATUS_LABELS[status]} />;
 }

@@ -1,9 +1,10 @@
-import { ChevronRight } from "lucide-react";
+import { CalendarClock, ChevronRight, type LucideIcon, Play, Webhook, Zap } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import * as Aria from "react-aria-components";
-import { CAUSE_LABELS } from "#shared/agents/vocabulary.ts";
+import { type Cause, CAUSE_LABELS } from "#shared/agents/vocabulary.ts";
 import { dotted, runFacts } from "#shared/agents/words.ts";
 import { useQuery } from "../data/use-query.ts";
+import { IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Section } from "../ui/card.tsx";
 import { Ago } from "../ui/time.tsx";
@@ -12,6 +13,13 @@ import { showRun } from "./view.ts";
 
 const AT_FIRST = 8;
 const AT_MOST = 1000;
+
+const CAUSE_ICONS: Record<Cause, LucideIcon> = {
+  hand: Play,
+  schedule: CalendarClock,
+  webhook: Webhook,
+  rule: Zap,
+};
 
 export function RunsSection({ projectId }: { projectId: string }): ReactNode {
   const [limit, setLimit] = useState(AT_FIRST);
@@ -23,11 +31,12 @@ export function RunsSection({ projectId }: { projectId: string }): ReactNode {
       <Card isList label="Runs">
         {runs.map((run) => (
           <Aria.Button key={run.id} className="card-row run-row" onPress={() => showRun(run.id)}>
-            <span className="run-row-status">
-              <RunBadge status={run.status} />
-            </span>
+            <IconTile icon={CAUSE_ICONS[run.cause]} />
             <span className="grow">
-              <span className="card-row-title">{run.title}</span>
+              <span className="card-row-title">
+                {run.title}
+                <RunBadge status={run.status} />
+              </span>
               <span className="hint clamp">
                 {dotted([CAUSE_LABELS[run.cause], runFacts(run), run.message])}
               </span>

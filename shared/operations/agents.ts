@@ -49,6 +49,7 @@ const TriggerListing = Trigger.extend({
 });
 
 const ProjectListing = Project.extend({
+  shortFolder: z.string(),
   isMissing: z.boolean(),
   agents: z.array(SavedAgent),
   teams: z.array(Team),

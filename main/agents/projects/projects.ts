@@ -1,7 +1,7 @@
-import { basename, isAbsolute } from "node:path";
+import { basename, isAbsolute, sep } from "node:path";
 import type { Database } from "#main/store/database.ts";
 import type { Store } from "#main/store/store.ts";
-import { homeOf } from "#main/system/environment.ts";
+import { type Env, homeOf } from "#main/system/environment.ts";
 import { canonical, statOf } from "#main/system/files.ts";
 import { MAX_PROJECTS, type Project } from "#shared/agents/definitions.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
@@ -23,6 +23,12 @@ export function getProject(db: Database, id: string): Project {
 
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
+}
+
+/** "~/shop", for a folder under the home. */
+export function shortened(folder: string, env: Env): string {
+  const home = homeOf(env);
+  return (folder + sep).startsWith(home + sep) ? `~${folder.slice(home.length)}` : folder;
 }
 
 /** Where a project's agents work. */

@@ -59,8 +59,7 @@ export async function judgeNextTurn(store: Store, run: Run, work: Work): Promise
     ...ruling.passage,
     preparations: [...preparations, ...ruling.passage.preparations],
   };
-  if (input !== null && passage?.portable && !readsStdin(store, passage, passage.portable))
-    throw tooLongFor(passage.provider);
+  if (input !== null && passage && !readsStdin(passage)) throw tooLongFor(passage.provider);
   // A rule sends a launch to a key only when that rule allows it.
   if (passage && ruling.report.outcome === "unchanged" && !work.allowApiKey) refuseKey(passage);
   return { agent, request, ruling, passage, input };

@@ -7,6 +7,7 @@ import type { OutsideAgent, TerminalListing } from "#shared/operations/agents.ts
 import { OperationError } from "#shared/operations/errors.ts";
 import { toIso } from "#shared/time.ts";
 import { placementOf } from "../placement.ts";
+import { shortened } from "../projects/projects.ts";
 import { agentsIn } from "../projects/shelf.ts";
 import { RunLog } from "../runs/run-log.ts";
 import type { AgentTerminal } from "./agent-terminal.ts";
@@ -59,14 +60,14 @@ export class Terminals {
         id,
         agentId: agent.id,
         title: agent.name,
-        folder,
+        folder: shortened(folder, this.#core.env),
         placement: place ? placementOf(place, facts) : null,
         state: exitCode === null ? "running" : ending,
       };
     });
     const outside = [...running.values()].map((agent) => ({
       ...agent,
-      folder: agent.cwd,
+      folder: shortened(agent.cwd, this.#core.env),
       startedAt: toIso(agent.startedAt),
       placement: placementOf(agent, facts),
     }));
