@@ -8,8 +8,8 @@ import { DAY } from "#shared/time.ts";
 import { summarise } from "./gauge-simulation.ts";
 
 const PLAN_RUNS = 21;
-const ITEMS = 100_000;
-const BARE_REQUESTS = 5000;
+const MANY_ITEMS = 100_000;
+const TIMED_ITEMS = 5000;
 const TEXT = "A ticket of an ordinary length, with a comma in it. ".repeat(10);
 
 const boxes = await Promise.all(range(3).map(() => createSandbox({ clis: "none" })));
@@ -17,7 +17,7 @@ try {
   console.log("Batches");
   simulateGauges();
   await comparePlans(boxes[0]!, boxes[1]!);
-  await runManyItems(boxes[2]!);
+  await measureRunner(boxes[2]!);
 } finally {
   await Promise.all(boxes.map((box) => box.dispose()));
 }
@@ -73,7 +73,7 @@ async function fillLedger(box: Sandbox, entries: number): Promise<void> {
   db.close();
 }
 
-async function runManyItems(box: Sandbox): Promise<void> {
+async function measureRunner(box: Sandbox): Promise<void> {
   const endpoint = new Endpoint(box);
   endpoint.script = () => {
     // The stand-in's own log of requests would outgrow the runner.
@@ -81,43 +81,51 @@ async function runManyItems(box: Sandbox): Promise<void> {
     return { text: "bug" };
   };
   await setBudget(box, 10 ** 9);
-  writeItems(
-    box,
-    range(ITEMS).map((id) => `${id} ${TEXT}`),
-  );
 
+  const headers = { "content-type": "application/json" };
   const body = JSON.stringify({ model: "small", messages: [{ role: "user", content: TEXT }] });
   const bare = await timed(async () => {
-    for (let sent = 0; sent < BARE_REQUESTS; sent++) {
-      const headers = { "content-type": "application/json" };
+    for (let sent = 0; sent < TIMED_ITEMS; sent++) {
       await (
         await fetch(`${endpoint.url}/chat/completions`, { method: "POST", headers, body })
       ).text();
     }
   });
+  const oneByOne = await runItems(box, endpoint, TIMED_ITEMS, 1);
+  const each = (ms: number) => (ms / TIMED_ITEMS).toFixed(2);
+  const detail = `a bare request ${each(bare)}; our CPU ${each(oneByOne.cpuMs)}`;
+  report("Added to each item", `${each(oneByOne.ms - bare)} ms (${detail})`, "5 ms");
 
-  const [probe, peak] = [join(box.root, "probe.cjs"), join(box.root, "peak")];
+  const { peakMb } = await runItems(box, endpoint, MANY_ITEMS, 16);
+  report("Peak memory, 100,000 items", `${Math.round(peakMb)} MB (a file of 53 MB)`, "200 MB");
+}
+
+/** The whole command, from its start to its exit. */
+async function runItems(box: Sandbox, endpoint: Endpoint, count: number, concurrency: number) {
+  const [probe, usageFile] = [join(box.root, "probe.cjs"), join(box.root, "usage.json")];
   writeFileSync(
     probe,
-    `process.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
+    `process.on("exit", () => require("node:fs").writeFileSync(${JSON.stringify(usageFile)}, JSON.stringify(process.resourceUsage())));`,
   );
-  const env = { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` };
-  const whole = await timed(async () => {
-    const { items } = await box.json(endpoint.run("--budget free --per-item 900 --concurrency 1"), {
-      env,
-    });
-    if (items.done !== ITEMS) throw new Error(`Only ${items.done} items were done.`);
-  });
+  writeItems(
+    box,
+    range(count).map((id) => `${id} ${TEXT}`),
+  );
 
-  const [ours, theirs] = [whole / ITEMS, bare / BARE_REQUESTS];
-  report(
-    "Added to each item",
-    `${(ours - theirs).toFixed(2)} ms (${ours.toFixed(2)}; a bare request ${theirs.toFixed(2)})`,
-    "5 ms",
+  const args = endpoint.run(
+    `--budget free --per-item 900 --concurrency ${concurrency}`,
+    `job${count}`,
   );
-  report(
-    "Peak memory, 100,000 items",
-    `${Math.round(Number(readFileSync(peak, "utf8")) / 1024)} MB (a file of 53 MB)`,
-    "200 MB",
-  );
+  const ms = await timed(async () => {
+    const { items } = await box.json(args, {
+      env: { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` },
+    });
+    if (items.done !== count) throw new Error(`Only ${items.done} items were done.`);
+  });
+  const usage = JSON.parse(readFileSync(usageFile, "utf8")) as NodeJS.ResourceUsage;
+  return {
+    ms,
+    cpuMs: (usage.userCPUTime + usage.systemCPUTime) / 1000,
+    peakMb: usage.maxRSS / 1024,
+  };
 }

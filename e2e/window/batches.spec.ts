@@ -13,7 +13,7 @@ test("a batch is planned against a new budget, started, paused, resumed and defe
   await app.goTo("Batches");
   await expect(app.page.getByText("No batches yet")).toBeVisible();
 
-  await app.press("Add budget");
+  await app.press("New budget");
   await fill("Name", "free");
   await fill("Allowance", "14000");
   await app.choose("Resets", "Rolling hours");

@@ -67,7 +67,7 @@ export function admit(db: Database, request: Request): Admission {
 
   const runsPilot = isPilot && plan.itemsNow > 0;
   const summary = runsPilot
-    ? `The cost is not known yet. A pilot of ${countOf(plan.itemsNow, "item")} measures it${plan.itemsLater > 0 ? ", and the rest is planned from that" : ""}.`
+    ? `${lane.gauges ? "What an item takes of the gauges" : "The cost"} is not known yet. A pilot of ${countOf(plan.itemsNow, "item")} measures it${plan.itemsLater > 0 ? ", and the rest is planned from that" : ""}.`
     : describePlan(plan, conditionsOf(job, role));
   return {
     plan: {

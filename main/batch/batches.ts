@@ -2,7 +2,6 @@ import { holderOf } from "#main/ledger/job-leases.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import type { Database } from "#main/store/database.ts";
 import { type Env, pathVariable, without } from "#main/system/environment.ts";
-import { describeTarget } from "#shared/admission/batch-words.ts";
 import type { BatchPlan, BatchReport, BatchSpec, BatchState } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Place } from "#shared/rules/decision.ts";
@@ -12,6 +11,7 @@ import { countItems } from "./items.ts";
 /** A batch as it was asked for, with all that another process needs to carry it on. */
 export interface Job extends BatchSpec {
   cwd: string;
+  targetName: string;
   /** The PATH, and the variables that choose an account. */
   variables: Env;
   /** The names of the variables that hold its keys. */
@@ -126,14 +126,14 @@ export function missingSecret({ secrets }: Job, env: Env): string | undefined {
 }
 
 export function reportOn(db: Database, batch: Batch): BatchReport {
-  const { job, file, out, target } = batch.spec;
+  const { job, file, out, targetName } = batch.spec;
   return {
     job,
     state: shownState(db, batch),
     note: batch.note,
     resumeAt: toIso(batch.resumeAt),
     updatedAt: toIso(batch.updatedAt),
-    target: describeTarget(target),
+    target: targetName,
     file,
     out,
     items: countItems(db, job),

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { pick } from "es-toolkit";
 import { accountById } from "#main/accounts/accounts.ts";
+import { survey } from "#main/accounts/survey.ts";
 import { budgetNamed } from "#main/ledger/budgets.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import type { Services } from "#main/services.ts";
@@ -8,6 +9,9 @@ import { canonical, statOf } from "#main/system/files.ts";
 import type { BatchPlan, BatchSpec, Target } from "#shared/operations/batches.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import type { Output } from "#shared/operations/table.ts";
+import type { AccountId } from "#shared/quota/account.ts";
+import type { ProviderId } from "#shared/quota/provider.ts";
+import { accountName, labelIn, providerName } from "#shared/quota/words.ts";
 import { SECOND } from "#shared/time.ts";
 import { admit, heldPlan } from "./admit.ts";
 import {
@@ -123,6 +127,7 @@ async function toJob(services: Services, spec: BatchSpec): Promise<Job> {
   const job: Job = {
     ...spec,
     target,
+    targetName: nameOf(services, target),
     reroute,
     cwd,
     file: resolve(spec.cwd ?? ".", spec.file),
@@ -163,8 +168,28 @@ function resolveTarget(services: Services, target: Target): Target {
     ...target,
     provider,
     account: account?.id,
+    model: target.model ?? (provider && modelOfPlan(services, provider, account?.id)),
     budget: target.budget && budgetNamed(services.db, target.budget).name,
   };
+}
+
+/** Where the model chooses the plan, the CLI's default might bill a key. */
+function modelOfPlan(
+  services: Services,
+  id: ProviderId,
+  account: AccountId | undefined,
+): string | undefined {
+  const { providers, accounts } = survey(services, [providerOf(id)]);
+  // The first plan, not the one with most room: a rerun must come to the same model.
+  const plan = account ?? accounts.find(({ reading }) => reading)?.id ?? accounts[0]?.id;
+  return plan && providers[0]?.plans?.modelOn(plan, providers[0].models);
+}
+
+function nameOf(services: Services, { endpoint, provider = "", account, model }: Target): string {
+  const catalog = endpoint ? [] : survey(services, [providerOf(provider)]).providers;
+  const agent = account ? accountName(catalog, account) : providerName(catalog, provider);
+  const place = endpoint ? new URL(endpoint).host : agent;
+  return model ? `${labelIn(catalog[0]?.models, model) ?? model} on ${place}` : place;
 }
 
 function sameReroute(a: Job, b: Job): boolean {

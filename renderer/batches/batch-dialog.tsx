@@ -5,7 +5,7 @@ import type { ItemReport, ItemState } from "#shared/operations/batches.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Badge } from "../ui/badge.tsx";
 import { IconButton } from "../ui/button.tsx";
-import { Card } from "../ui/card.tsx";
+import { Card, Section } from "../ui/card.tsx";
 import { CopyLine } from "../ui/copy-line.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -58,7 +58,15 @@ export function BatchDialog({ job, onClose }: { job: string; onClose: () => void
           const count = batch.items[state ?? "total"];
           return (
             <>
-              {batch.plan && <PlanView plan={batch.plan} />}
+              {batch.plan && (
+                <Section
+                  title="The latest plan"
+                  level={3}
+                  detail="For the items that were left at the time."
+                >
+                  <PlanView plan={batch.plan} />
+                </Section>
+              )}
               <CopyLine text={batch.out} label="Copy the path of the results" />
               <div className="row">
                 <Segmented<ItemState | null>

@@ -42,7 +42,7 @@ export function BudgetDialog({ budget, taken = [], onClose }: BudgetDialogProps)
 
   return (
     <Dialog
-      title={budget ? "Edit budget" : "Add budget"}
+      title={budget ? "Edit budget" : "New budget"}
       onClose={onClose}
       onSubmit={() => void submit()}
       actions={

@@ -25,7 +25,7 @@ export function BudgetsSection(): ReactNode {
       detail="Allowances of tokens, such as a free tier's. A subscription needs none: its gauges are the limit."
       tools={
         <Button size="small" icon={Plus} onPress={() => setAdding(true)}>
-          Add budget
+          New budget
         </Button>
       }
     >

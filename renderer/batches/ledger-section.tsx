@@ -27,7 +27,12 @@ const COLUMNS: Column<LedgerEntry>[] = [
   { title: "Paid from", cell: ({ budget, account, provider }) => budget ?? account ?? provider },
   {
     title: "Status",
-    cell: (entry) => <Badge tone={STATUS_TONES[statusOf(entry)]}>{statusOf(entry)}</Badge>,
+    cell: (entry) =>
+      entry.status === "ok" ? (
+        <span className="hint">ok</span>
+      ) : (
+        <Badge tone={STATUS_TONES[statusOf(entry)]}>{statusOf(entry)}</Badge>
+      ),
   },
   { title: "Tokens", align: "end", cell: billOf },
 ];
@@ -97,7 +102,8 @@ function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
     <>
       <div className="row batch-foot">
         <strong>
-          {countOf(tokensOn(total), "token")} in {DAYS} days
+          {countOf(tokensOn(total), "token")} in {DAYS} days{" "}
+          <span className="hint">· at most {formatCount(most)} a day</span>
         </strong>
         <Legend
           shares={AttemptStatus.options.map((status) => ({
@@ -134,7 +140,6 @@ function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
       </div>
       <div className="row batch-foot hint">
         <span>{days[0] && nameOf(days[0])}</span>
-        <span>Busiest day: {formatCount(most)}</span>
         <span>Today</span>
       </div>
     </>

@@ -1,6 +1,8 @@
+import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { countOf, formatCount } from "#shared/admission/words.ts";
 import type { Output } from "#shared/operations/table.ts";
+import { useLeaveGuard } from "../app/use-leave-guard.tsx";
 import { act, useAction } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Button } from "../ui/button.tsx";
@@ -16,19 +18,31 @@ export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode 
   const [draft, setDraft] = useState(BLANK);
   const [planned, setPlanned] = useState<Output<"batch_preview"> & { draft: Draft }>();
   const preview = useAction("batch_preview");
+  const guard = useLeaveGuard(draft !== BLANK, onClose);
+  const leave = (): void => guard.askBefore(onClose);
 
   async function plan(): Promise<void> {
     const answer = await preview.run(toSpec(draft));
     setPlanned(answer && { ...answer, draft });
   }
 
-  if (planned)
-    return <PlanStep {...planned} onBack={() => setPlanned(undefined)} onClose={onClose} />;
+  if (planned) {
+    return (
+      <PlanStep
+        {...planned}
+        onBack={() => setPlanned(undefined)}
+        onLeave={leave}
+        onStarted={onClose}
+      >
+        {guard.question}
+      </PlanStep>
+    );
+  }
   return (
     <Dialog
       title="New batch"
       size="medium"
-      onClose={onClose}
+      onClose={leave}
       onSubmit={() => void plan()}
       actions={
         <>
@@ -53,6 +67,7 @@ export function NewBatchDialog({ onClose }: { onClose: () => void }): ReactNode 
         draft={draft}
         change={(part) => setDraft((before) => ({ ...before, ...part }))}
       />
+      {guard.question}
     </Dialog>
   );
 }
@@ -98,13 +113,13 @@ function DraftFields({
         />
         <TextField
           label="Name"
-          placeholder={defaults.job}
+          placeholder={defaults.job || "After the file"}
           value={draft.job}
           onChange={(job) => change({ job })}
         />
         <TextField
           label="Results, beside the file"
-          placeholder={defaults.out}
+          placeholder={defaults.out || "After the name"}
           value={draft.out}
           onChange={(out) => change({ out })}
         />
@@ -112,7 +127,10 @@ function DraftFields({
       <TargetFields label="Run on" value={draft.target} onChange={(target) => change({ target })} />
 
       <details className="batch-more">
-        <summary>Cost, checks and deadline</summary>
+        <summary className="row">
+          <ChevronRight />
+          Cost, checks and deadline
+        </summary>
         <div className="stack">
           <div className="columns">
             <NumberField
@@ -169,10 +187,13 @@ function DraftFields({
 interface PlanStepProps extends Output<"batch_preview"> {
   draft: Draft;
   onBack: () => void;
-  onClose: () => void;
+  onLeave: () => void;
+  onStarted: () => void;
+  children: ReactNode;
 }
 
-function PlanStep({ draft, total, alreadyDone, plan, onBack, onClose }: PlanStepProps): ReactNode {
+function PlanStep(props: PlanStepProps): ReactNode {
+  const { draft, total, alreadyDone, plan, onBack, onLeave, onStarted, children } = props;
   const spec = toSpec(draft);
   const start = useAction("batch_start");
   const exists = useQuery("batch_list", {}).data?.batches.some(({ job }) => job === spec.job);
@@ -181,8 +202,8 @@ function PlanStep({ draft, total, alreadyDone, plan, onBack, onClose }: PlanStep
     <Dialog
       title={`The plan for "${spec.job}"`}
       size="medium"
-      onClose={onClose}
-      onSubmit={() => void start.run(spec).then((started) => started && onClose())}
+      onClose={onLeave}
+      onSubmit={() => void start.run(spec).then((started) => started && onStarted())}
       actions={
         <>
           <Button onPress={onBack}>Back</Button>
@@ -204,6 +225,7 @@ function PlanStep({ draft, total, alreadyDone, plan, onBack, onClose }: PlanStep
         </Callout>
       )}
       {start.error && <Callout tone="red">{start.error.message}</Callout>}
+      {children}
     </Dialog>
   );
 }

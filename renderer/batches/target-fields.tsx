@@ -36,7 +36,12 @@ export function TargetFields({ label, value, onChange }: TargetFieldsProps): Rea
           ]}
         />
         {models.length === 0 ? (
-          <TextField label="Model" value={value.model} onChange={(model) => change({ model })} />
+          <TextField
+            label="Model"
+            placeholder={value.place === ENDPOINT ? "Required" : "The CLI's default"}
+            value={value.model}
+            onChange={(model) => change({ model })}
+          />
         ) : (
           <Select
             label="Model"

@@ -1,10 +1,5 @@
-import type { BatchPlan, BatchReport, Target } from "../operations/batches.ts";
+import type { BatchPlan, BatchReport } from "../operations/batches.ts";
 import { formatAmount, formatCount, LEAF_NAMES } from "./words.ts";
-
-export function describeTarget({ endpoint, account, provider, model }: Target): string {
-  const place = endpoint?.split("/")[2] ?? account ?? provider ?? "";
-  return model ? `${model} on ${place}` : place;
-}
 
 export function planName({ isPilot, leaf }: BatchPlan): string {
   return isPilot ? "Pilot" : `${leaf} · ${LEAF_NAMES[leaf]}`;

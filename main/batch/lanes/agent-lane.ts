@@ -49,18 +49,15 @@ export async function openAgent(
 
   const ruled = holdBy(report, kept);
   if (ruled) return { ...ruled, announce };
+  const provider = providerOf(report.provider);
   if (report.accountId === null) {
-    throw new OperationError(
-      "unavailable",
-      "The environment names an account that Spillway does not watch. Add it with `spillway accounts add`.",
-    );
+    const problem = provider.modelLogic.plans
+      ? `${report.model} is on none of ${provider.name}'s plans, so it would be billed by use.`
+      : "The environment names an account that Spillway does not watch. Add it with `spillway accounts add`.";
+    throw new OperationError("invalid", problem);
   }
 
-  const provider = providerOf(report.provider);
-  // Where one sign-in holds several plans, the model says which one pays. On none, a key does.
-  const { plans, usualModel } = provider.modelLogic;
-  const payer = plans ? plans.planOf(report.model ?? usualModel) : report.accountId;
-  const account = accountById(services, payer ?? report.accountId);
+  const account = accountById(services, report.accountId);
   const own = ownCall(services, account);
   if (!own) throw new OperationError("unavailable", notInstalledMessage(provider));
 
@@ -76,8 +73,7 @@ export async function openAgent(
   const { args, env = blank.env, prepare } = provider.launch.withModel(blank, report);
   prepare?.();
 
-  const bringsOwnKey =
-    payer === null || provider.launch.read({ ...blank, args, env }, directory)?.bringsOwnKey;
+  const bringsOwnKey = provider.launch.read({ ...blank, args, env }, directory)?.bringsOwnKey;
   const gauges = bringsOwnKey
     ? paying(job, account)
     : await meterFor(services, job, account, report.model);

@@ -1,4 +1,5 @@
 import { maxBy } from "es-toolkit";
+import { survey } from "#main/accounts/survey.ts";
 import {
   gaugesFor,
   saveTracks,
@@ -24,7 +25,7 @@ import {
 import { formatAmount } from "#shared/admission/words.ts";
 import type { Account } from "#shared/quota/account.ts";
 import { type Gauge, isSameGauge } from "#shared/quota/gauge.ts";
-import { gaugeLabel } from "#shared/quota/words.ts";
+import { accountName, gaugeLabel } from "#shared/quota/words.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import type { Job } from "../batches.ts";
 import type { Hold } from "../lanes/lane.ts";
@@ -204,6 +205,8 @@ export class GaugeMeter {
   }
 
   #nameOf(gauge: Gauge): string {
-    return `the ${gaugeLabel([], this.account.provider, gauge)} gauge of ${this.account.id}`;
+    const { id, provider } = this.account;
+    const catalog = survey(this.#services, [providerOf(provider)]).providers;
+    return `the ${gaugeLabel(catalog, provider, gauge)} gauge of ${accountName(catalog, id)}`;
   }
 }
