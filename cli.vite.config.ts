@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { license } from "./scripts/lib/licenses.ts";
 
 /** Scripts that share their chunks. CommonJS, because Node starts it faster than a module. */
 function scripts(names: string[], { isFirst = false, isOneFile = false }): EnvironmentOptions {
@@ -11,6 +12,7 @@ function scripts(names: string[], { isFirst = false, isOneFile = false }): Envir
       target: "node20",
       outDir: "out/cli",
       emptyOutDir: isFirst,
+      license: isFirst && license,
       minify: isOneFile,
       rolldownOptions: {
         input: names.map((name) => `main/cli/${name}.ts`),
