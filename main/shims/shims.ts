@@ -113,7 +113,9 @@ function runtimesFor({ env }: Store): string[] {
   if (!process.versions.electron) return [process.execPath];
 
   // Ask for the binary itself: a version manager's own shim is slow, and differs by project.
-  const probe = "parseInt(process.versions.node) >= 20 ? process.execPath : ''";
+  // The app holds SQLite for its own processor alone, which a Node under Rosetta could not load.
+  const fits = `parseInt(process.versions.node) >= 20 && process.arch === '${process.arch}'`;
+  const probe = `${fits} ? process.execPath : ''`;
   const [node] = findPrograms("node", env, []);
   const binary =
     node &&
