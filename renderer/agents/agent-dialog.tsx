@@ -96,6 +96,7 @@ export function AgentDialog({ projectId, agent, providers, onClose }: AgentDialo
             value={draft}
             onChange={change}
             noModel="Default model"
+            noEffort="Default effort"
           />
         </>
       )}

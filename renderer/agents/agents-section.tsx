@@ -6,9 +6,9 @@ import type { ProjectListing } from "#shared/operations/agents.ts";
 import { providerName } from "#shared/quota/words.ts";
 import { act } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
-import { Monogram } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Row } from "../ui/card.tsx";
+import { ProviderSign } from "../ui/provider-sign.tsx";
 import { AgentDialog } from "./agent-dialog.tsx";
 import { ListSection } from "./list-section.tsx";
 import { showTab } from "./view.ts";
@@ -34,7 +34,7 @@ export function AgentsSection({ project }: { project: ProjectListing }): ReactNo
         {project.agents.map((agent) => (
           <Row
             key={agent.id}
-            lead={<Monogram name={providerName(providers, agent.provider)} />}
+            lead={<ProviderSign name={providerName(providers, agent.provider)} />}
             title={agent.name}
             detail={agentWords(agent, providers)}
           >

@@ -7,7 +7,8 @@ import type { AccountUsage } from "#shared/operations/usage.ts";
 import { counted, formatPercent } from "#shared/quota/words.ts";
 import { useQuery } from "../data/use-query.ts";
 import { isActing } from "../rules/in-force.tsx";
-import { Dot, Monogram } from "../ui/badge.tsx";
+import { Dot } from "../ui/badge.tsx";
+import { ProviderSign } from "../ui/provider-sign.tsx";
 import { Countdown } from "../ui/time.tsx";
 import { fullestOf, toneOfPercent } from "../usage/levels.ts";
 import { showOverlay, toggleOverlay } from "./navigation.ts";
@@ -85,7 +86,7 @@ function ProviderBadge({ provider, accounts, isRuleActing }: ProviderBadgeProps)
       onPress={() => toggleOverlay({ kind: "usage", provider })}
     >
       <Ring percent={gauge?.usedPercent} isUnsure={!gauge || isOld} />
-      <Monogram name={name} />
+      <ProviderSign name={name} />
       <span className="footer-name truncate">{name}</span>{" "}
       {gauge && (
         <strong title={`${name} (${gauge.account.label}): ${gauge.label}`} {...TIMED}>

@@ -2,7 +2,8 @@ import "./small-diagram.css";
 import type { ReactNode } from "react";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
-import { IconTile, Monogram } from "../ui/badge.tsx";
+import { IconTile } from "../ui/badge.tsx";
+import { ProviderSign } from "../ui/provider-sign.tsx";
 import {
   ACTION_ICONS,
   arrowWords,
@@ -30,7 +31,7 @@ export function SmallDiagram({
   return (
     // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- it is drawn, not loaded
     <div className="small-diagram" role="img" aria-label={sentence} title={sentence}>
-      <SmallBox words={watch} icon={<Monogram name={watch.title} />} />
+      <SmallBox words={watch} icon={<ProviderSign name={watch.title} />} />
       <span className="small-arrow">
         <span className="small-arrow-words">
           <span>{arrowWords(condition)}</span>

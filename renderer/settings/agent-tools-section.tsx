@@ -4,9 +4,10 @@ import type { Registration } from "#shared/operations/agent-tools.ts";
 import { REGISTRATION_WORDS } from "#shared/registration-words.ts";
 import { useAction } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
-import { Badge, IconTile, Monogram } from "../ui/badge.tsx";
+import { Badge, IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyLine } from "../ui/copy-line.tsx";
+import { ProviderSign } from "../ui/provider-sign.tsx";
 import { Callout, Loaded } from "../ui/states.tsx";
 import { Setting, SettingGroup } from "./setting.tsx";
 
@@ -62,7 +63,7 @@ function AccountTools({ accountId, providerName, name, state }: Registration): R
       title={name}
       detail={REGISTRATION_WORDS[state]}
       keywords={KEYWORDS}
-      lead={<Monogram name={providerName} />}
+      lead={<ProviderSign name={providerName} />}
       badge={
         state === "on" && (
           <Badge tone="calm" icon={Check}>

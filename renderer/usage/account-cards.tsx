@@ -6,13 +6,13 @@ import type { AccountUsage } from "#shared/operations/usage.ts";
 import { fullest } from "#shared/quota/gauge.ts";
 import { capitalise } from "#shared/quota/words.ts";
 import { act } from "../data/act.ts";
-import { Monogram } from "../ui/badge.tsx";
 import { Bar } from "../ui/bar.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
+import { ProviderSign } from "../ui/provider-sign.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Ago, Countdown } from "../ui/time.tsx";
 import { GaugeFigure, GaugeRow } from "./gauge-row.tsx";
-import { fullestOf, hasStarted, isHealthy } from "./levels.ts";
+import { fullestOf, gaugesInUse, hasStarted, isHealthy } from "./levels.ts";
 import { StatusBadge } from "./status-badge.tsx";
 
 const FOLD_ABOVE = 4;
@@ -103,7 +103,7 @@ function AccountCard({ account, mayFold, isTarget, onSignIn }: AccountCardProps)
         />
         {mayFold && <IconButton icon={ChevronUp} label="Fold" onPress={() => setUnfolded(false)} />}
       </div>
-      {account.gauges.map((each) => (
+      {gaugesInUse(account).map((each) => (
         <GaugeRow key={each.label} account={account} gauge={each} />
       ))}
       <Notes account={account} onSignIn={onSignIn} />
@@ -115,7 +115,7 @@ function AccountName({ account }: { account: AccountUsage }): ReactNode {
   const { providerName, label, plan, email } = account;
   return (
     <span className="row grow" title={[label, email].filter(Boolean).join("\n")}>
-      <Monogram name={providerName} />
+      <ProviderSign name={providerName} />
       <strong>{providerName}</strong>
       <span className="truncate soft">{label}</span>
       {plan && <span className="account-plan">{capitalise(plan)}</span>}

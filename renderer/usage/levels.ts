@@ -28,6 +28,14 @@ export function fullestOf(
   );
 }
 
+/** Leaves out a model group that has never been used, unless that leaves nothing. */
+export function gaugesInUse({ gauges }: AccountUsage): GaugeUsage[] {
+  const inUse = gauges.filter(
+    ({ pool }) => pool === null || gauges.some((other) => other.pool === pool && hasStarted(other)),
+  );
+  return inUse.length > 0 ? inUse : gauges;
+}
+
 /** Until its first use a window has no reset, and its 0 % says nothing. */
 export function hasStarted({ usedPercent, resetsAt }: GaugeUsage): boolean {
   return usedPercent > 0 || resetsAt !== null;

@@ -11,9 +11,10 @@ import { useQuery } from "../data/use-query.ts";
 import { TemplateCards } from "../rules/template-cards.tsx";
 import { startSignIn } from "../settings/accounts/signing-in.ts";
 import { ShimsSetting } from "../settings/shims-setting.tsx";
-import { Badge, Monogram } from "../ui/badge.tsx";
+import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/card.tsx";
+import { ProviderSign } from "../ui/provider-sign.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { fullestOf } from "../usage/levels.ts";
 import { StatusBadge } from "../usage/status-badge.tsx";
@@ -129,7 +130,7 @@ function ProviderRow(props: { provider: ProviderListing; accounts: AccountUsage[
 
   return (
     <Row
-      lead={<Monogram name={name} />}
+      lead={<ProviderSign name={name} />}
       title={name}
       detail={
         who ?? (

@@ -14,8 +14,9 @@ import { createContext, type ReactNode, use } from "react";
 import { Button } from "react-aria-components";
 import { WINDOW_LABELS } from "#shared/quota/words.ts";
 import { thresholdWords } from "#shared/rules/sentence.ts";
-import { IconTile, Monogram } from "../../ui/badge.tsx";
+import { IconTile } from "../../ui/badge.tsx";
 import { Popover } from "../../ui/popover.tsx";
+import { ProviderSign } from "../../ui/provider-sign.tsx";
 import { ACTION_ICONS, type BoxWords, thenWords, watchWords } from "../diagram-words.ts";
 import { ActionFields } from "./action-fields.tsx";
 import { ThresholdFields, WatchFields } from "./condition-fields.tsx";
@@ -111,7 +112,7 @@ function WatchBox(): ReactNode {
         trigger={
           <Box
             caption="Quota to watch"
-            icon={<Monogram name={words.title} />}
+            icon={<ProviderSign name={words.title} />}
             words={words}
             lacks={lacking.some((field) => field.startsWith("condition"))}
           />

@@ -16,6 +16,7 @@ interface ModelFieldsProps {
   onChange: (value: ModelChoice) => void;
   /** What choosing no model means here. */
   noModel: string;
+  noEffort?: string;
   /** In a table, whose row this is. The labels are then only read out. */
   row?: string;
 }
@@ -26,11 +27,12 @@ export function ModelFields({
   value,
   onChange,
   noModel,
+  noEffort = "Effort as launched",
   row,
 }: ModelFieldsProps): ReactNode {
   const { model, effort } = value;
   const efforts = provider.models.find(({ id }) => id === model)?.efforts ?? provider.efforts;
-  const noEffort = provider.efforts.length > 0 ? "Has no effort setting" : "Part of the model";
+  const whyNoEffort = provider.efforts.length > 0 ? "Has no effort setting" : "Part of the model";
   const labelled = (label: string): { label: string; hideLabel: boolean } => ({
     label: row ? `${label} for ${row}` : label,
     hideLabel: row !== undefined,
@@ -65,7 +67,7 @@ export function ModelFields({
           efforts.map((id) => ({ id, label: id })),
           effort,
           {
-            none: efforts.length > 0 ? "Effort as launched" : noEffort,
+            none: efforts.length > 0 ? noEffort : whyNoEffort,
             missing: "Not listed for this model",
           },
         )}

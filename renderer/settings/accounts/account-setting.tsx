@@ -4,10 +4,10 @@ import type { AccountListing } from "#shared/operations/accounts.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import { capitalise, counted, providerName } from "#shared/quota/words.ts";
 import { act, useAction } from "../../data/act.ts";
-import { Monogram } from "../../ui/badge.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Confirm, Dialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/field.tsx";
+import { ProviderSign } from "../../ui/provider-sign.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { StatusBadge } from "../../usage/status-badge.tsx";
 import { Setting } from "../setting.tsx";
@@ -41,7 +41,7 @@ export function AccountSetting(props: { account: AccountListing; providers: Cata
         </div>
       }
       keywords={`${facts} ${account.id} sign in rename remove`}
-      lead={<Monogram name={provider} />}
+      lead={<ProviderSign name={provider} />}
       badge={<StatusBadge status={account.status} />}
     >
       {(account.status === "signed-out" || account.status === "no-reading") && (

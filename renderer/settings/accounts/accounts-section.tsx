@@ -6,8 +6,9 @@ import { showOverlay } from "../../app/navigation.ts";
 import { act } from "../../data/act.ts";
 import { useQuery } from "../../data/use-query.ts";
 import { InForce } from "../../rules/in-force.tsx";
-import { IconTile, Monogram } from "../../ui/badge.tsx";
+import { IconTile } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
+import { ProviderSign } from "../../ui/provider-sign.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Switch } from "../../ui/toggles.tsx";
 import { Setting, SettingGroup } from "../setting.tsx";
@@ -61,7 +62,7 @@ function ProviderSetting({ provider }: { provider: ProviderListing }): ReactNode
     : `Not installed: no “${command}” command was found`;
 
   return (
-    <Setting title={name} detail={enabled ? state : "Off"} lead={<Monogram name={name} />}>
+    <Setting title={name} detail={enabled ? state : "Off"} lead={<ProviderSign name={name} />}>
       <Switch
         label={`Use ${name}`}
         isSelected={enabled}
