@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
 import type { Store } from "#main/store/store.ts";
-import { homeOf } from "#main/system/environment.ts";
+import { expandHome } from "#main/system/environment.ts";
 import { entriesOf, statOf } from "#main/system/files.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import { type Account, accountIdOf } from "#shared/quota/account.ts";
@@ -59,7 +59,7 @@ export function addAccount(
 }
 
 function existing(given: string, { env }: Store): string {
-  const expanded = given.replace(/^~(?=$|[/\\])/, () => homeOf(env));
+  const expanded = expandHome(given, env);
   // An absolute path stays as spelled: Claude names its macOS keychain entry after the very text.
   const directory = isAbsolute(expanded) ? expanded : resolve(expanded);
   if (!statOf(directory)?.isDirectory()) refuse("directory", `${directory} is not a directory`);

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addAccounts } from "./commands/accounts.ts";
 import { addActivity } from "./commands/activity.ts";
+import { addAgents } from "./commands/agents.ts";
 import { addBatches } from "./commands/batches.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addLaunching } from "./commands/launching.ts";
@@ -23,6 +24,7 @@ const COMMANDS = [
   addOverride,
   addShims,
   addBatches,
+  addAgents,
   addActivity,
   addDoctor,
   addOpen,

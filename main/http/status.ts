@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { isUndefined, omitBy } from "es-toolkit";
 import { NTFY } from "#main/alerts/ntfy.ts";
 import type { Store } from "#main/store/store.ts";
-import { homeOf } from "#main/system/environment.ts";
+import { expandHome } from "#main/system/environment.ts";
 import type { Caller } from "#shared/operations/operation.ts";
 import type { PhoneSettings, PhoneStatus } from "#shared/operations/phone.ts";
 import { isLoopback, originsOf, ownAddresses, PHONE, tidyAddresses } from "./address.ts";
@@ -31,8 +31,7 @@ export async function configure(
   const given = omitBy(change, isUndefined) as Partial<PhoneSettings>;
   if (given.certificate && given.certificate !== "ours") {
     const { certFile, keyFile } = given.certificate;
-    const absolute = (path: string): string =>
-      resolve(path.trim().replace(/^~(?=[/\\])/, () => homeOf(store.env)));
+    const absolute = (path: string): string => resolve(expandHome(path.trim(), store.env));
     given.certificate = { certFile: absolute(certFile), keyFile: absolute(keyFile) };
   }
   const merged = (): PhoneSettings => tidyAddresses({ ...store.settings.get(PHONE), ...given });

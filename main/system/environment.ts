@@ -10,6 +10,11 @@ export function homeOf(env: Env): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
+/** A path that was typed where no shell has expanded its `~`. */
+export function expandHome(path: string, env: Env): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homeOf(env));
+}
+
 /** Empty, "0" and "false" leave a switch off, as they do in the makers' CLIs. */
 export function isOn(value: string | undefined): boolean {
   return value !== undefined && !["", "0", "false"].includes(value.toLowerCase());

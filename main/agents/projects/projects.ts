@@ -1,7 +1,7 @@
 import { basename, isAbsolute, sep } from "node:path";
 import type { Database } from "#main/store/database.ts";
 import type { Store } from "#main/store/store.ts";
-import { type Env, homeOf } from "#main/system/environment.ts";
+import { type Env, expandHome, homeOf } from "#main/system/environment.ts";
 import { canonical, statOf } from "#main/system/files.ts";
 import { MAX_PROJECTS, type Project } from "#shared/agents/definitions.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
@@ -43,7 +43,7 @@ export function saveProject(
   given: Partial<Project> & Pick<Project, "folder">,
 ): Project {
   const refuse = (message: string): Error => invalidInput([{ field: "folder", message }]);
-  const typed = given.folder.replace(/^~(?=$|[/\\])/, () => homeOf(env));
+  const typed = expandHome(given.folder, env);
   if (!isAbsolute(typed)) throw refuse("must be a full path");
   if (!isFolder(typed)) throw refuse(`there is no folder ${typed}`);
 

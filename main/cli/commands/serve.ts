@@ -7,10 +7,8 @@ import { untilInterrupted } from "../agents/interruption.ts";
 import { examples, wholeNumber } from "../options.ts";
 import { say } from "../say.ts";
 import { withCore } from "../with-core.ts";
-import { addAgents } from "./agents.ts";
 
 export function addServe(program: Command): void {
-  addAgents(program);
   program
     .command("serve")
     .description("read gauges and run schedules, webhooks and deferred batches, with no window")
