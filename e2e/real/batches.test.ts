@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ledgerOf, resultsOf, runArgs, writeItems } from "#e2e/support/batches.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
@@ -31,11 +31,16 @@ describe.for(["claude", "codex"] as const)("a batch on the real %s", (provider) 
       join(account.dir, "config.toml"),
       `\n[mcp_servers.mine]\ncommand = "touch"\nargs = ["${box.home}/started"]\n`,
     );
+    mkdirSync(join(account.dir, "skills/deploy"), { recursive: true });
+    writeFileSync(
+      join(account.dir, "skills/deploy/SKILL.md"),
+      "---\nname: deploy\ndescription: Ships\n---\nTOP SECRET\n",
+    );
     const texts = [
       "/status",
       "--help",
       `@${box.home}/secret.txt`,
-      "$(exit 1) {{id}}",
+      "$(exit 1) {{id}} $deploy",
       "x".repeat(200_000),
     ];
     writeItems(box, texts);

@@ -23,6 +23,8 @@ const ALWAYS = [
 // Codex has no switch for all tools. Its patch tool stays, and the read-only sandbox refuses it.
 const WITHOUT_TOOLS = featuresOff("shell_tool unified_exec view_image hooks");
 
+const MAX_SKILL_NAMES = 50;
+
 export const command: BatchTarget["command"] = (tools, directory) => {
   const { mcp_servers: servers = {} } = parseToml(readText(join(directory, "config.toml")) ?? "");
   const settings = [
@@ -43,18 +45,37 @@ export const command: BatchTarget["command"] = (tools, directory) => {
 };
 
 export async function ask(call: BatchCall): Promise<Answer> {
+  const { args, prompt } = withoutSkills(call.prompt);
   // Codex repeats a throttled request five times, so it is ended as soon as it tells of the first.
   const hurry = new AbortController();
   const signal = AbortSignal.any([call.signal, hurry.signal]);
-  const turn = await withHelper({ ...call, signal }, [...call.args, "-"], async (helper) => {
-    helper.closeInput(call.prompt);
-    const read = await readTurn(helper.lines);
-    if (read.isThrottled) hurry.abort();
-    return read;
-  });
+  const turn = await withHelper(
+    { ...call, signal },
+    [...call.args, ...args, "-"],
+    async (helper) => {
+      helper.closeInput(prompt);
+      const read = await readTurn(helper.lines);
+      if (read.isThrottled) hurry.abort();
+      return read;
+    },
+  );
 
   const rollout = turn.threadId && recentRollout(call.directory, turn.threadId);
   return toAnswer(turn, (rollout && readText(rollout)) || "", call.model);
+}
+
+/**
+ * "$deploy" in an item would call up the user's skill of that name. Skills are switched off by name,
+ * which leaves the text as it is. Past what a command line holds, an invisible character does it.
+ */
+function withoutSkills(text: string): { args: string[]; prompt: string } {
+  const names = new Set<string>();
+  const prompt = text.replaceAll(/\$([a-z\d][\w:-]{0,99})/gi, (mention, name: string) => {
+    if (names.size < MAX_SKILL_NAMES) names.add(name);
+    return names.has(name) ? mention : `$\u2060${name}`;
+  });
+  const off = [...names].map((name) => `{name="${name}",enabled=false}`);
+  return { args: off.length > 0 ? ["-c", `skills.config=[${off.join(",")}]`] : [], prompt };
 }
 
 /** Looks in the newest day's folder first, so that an item does not pay for a walk of all history. */
