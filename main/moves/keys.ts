@@ -4,6 +4,14 @@
 const SEQUENCE = /\x1B(?:\[[0-?]*[ -/]*[@-~]|[\]P_][^\x07\x1B]*(?:\x07|\x1B\\)|O.)/g;
 const ANSWER = /^\x1B(?:[\]P_]|\[[\d;?>]*(?:[Rcnt]|\$y)$|\[\?\d*u$)/;
 
+const FOCUS_OR_MOUSE = /^\x1B\[(?:[IO]$|<)/;
+
+/** Whether some input holds a key of any kind, and not only what the terminal sends by itself. */
+export function hasKeyPress(input: string): boolean {
+  const isKey = (sequence: string): boolean => !ANSWER.test(sequence) && !FOCUS_OR_MOUSE.test(sequence);
+  return input.replaceAll(SEQUENCE, (sequence) => (isKey(sequence) ? sequence : "")) !== "";
+}
+
 /** The letters in some terminal input, after `before`. Backspace takes one back. */
 export function typedText(input: string, before = ""): string {
   const letters = Array.from(before);

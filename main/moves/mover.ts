@@ -95,7 +95,7 @@ class Mover {
     if (decision.kind === "stranded") this.#herald.stranded(decision, limit?.at, facts);
 
     const from = facts.accounts.find(({ id }) => id === stay.accountId);
-    if (decision.kind !== "move" || !from || terminal.mayHoldDraft(now.promptedAt)) return null;
+    if (decision.kind !== "move" || !from || terminal.mayLoseInput(now)) return null;
     return { move: decision, from, facts, wasInterrupted: now.outcome?.kind === "limit" };
   }
 
@@ -145,7 +145,7 @@ class Mover {
       if (!state) continue;
       hasResumed = true;
       if (state.outcome?.kind === "failed" && !state.isBusy) {
-        if (this.#stage.terminal.mayHoldDraft(state.promptedAt)) continue;
+        if (this.#stage.terminal.mayLoseInput(state)) continue;
         return { cause: "its first turn failed", hasResumed };
       }
 

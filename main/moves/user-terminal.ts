@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import type { AgentCommand } from "#main/launch/supervisor.ts";
+import type { AgentState } from "#main/providers/conversations.ts";
 import { SECOND } from "#shared/time.ts";
 import { HostedAgent, type TerminalSize } from "./hosted-agent.ts";
-import { asPaste, terminalAnswers, typedText } from "./keys.ts";
+import { asPaste, hasKeyPress, terminalAnswers, typedText } from "./keys.ts";
 
 const FORWARDED = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 
@@ -21,6 +22,7 @@ export class UserTerminal {
   isEnding = false;
   #agent: HostedAgent | null = null;
   #typedAt = 0;
+  #pressedAt = 0;
   #isHolding = false;
   #held = "";
 
@@ -40,6 +42,7 @@ export class UserTerminal {
   }
 
   start(command: AgentCommand): HostedAgent {
+    this.#typedAt = this.#pressedAt = 0;
     this.#agent = new HostedAgent(command, sizeOfTerminal(), show);
     return this.#agent;
   }
@@ -65,8 +68,10 @@ export class UserTerminal {
     if (text) this.#type(asPaste(text));
   }
 
-  /** Whether ending the agent now could lose something that the user has typed. */
-  mayHoldDraft(promptedAt: number): boolean {
+  /** Whether ending the agent now could lose something that the user has typed or chosen. */
+  mayLoseInput({ isRecorded, promptedAt, outcome }: AgentState): boolean {
+    const recordedAt = outcome?.kind === "limit" ? outcome.at : promptedAt;
+    if (!isRecorded && this.#pressedAt > recordedAt) return true;
     if (Date.now() - this.#typedAt < PAUSE_IN_TYPING) return true;
     const box = this.#agent?.screen.inputBox;
     return box === "unclear" ? this.#typedAt > promptedAt : box === "text";
@@ -95,6 +100,7 @@ export class UserTerminal {
   }
 
   #type(input: string): void {
+    if (hasKeyPress(input)) this.#pressedAt = Date.now();
     if (typedText(input).trim()) this.#typedAt = Date.now();
     this.#agent?.write(input);
   }

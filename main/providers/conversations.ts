@@ -29,6 +29,11 @@ export interface ConversationWatcher {
 export interface AgentState {
   /** In a turn, or asking the user something about one. */
   isBusy: boolean;
+  /**
+   * Whether the CLI has written down which conversation is open, and its mode, model and effort.
+   * If not, keys pressed since the latest turn may have made a choice that `resume` would undo.
+   */
+  isRecorded: boolean;
   /** When the latest turn began; 0 before the first. */
   promptedAt: number;
   /** How the latest turn has gone so far. Null until the provider first answers. */

@@ -29,7 +29,8 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
     if (session && transcript?.id !== session.sessionId) {
       const file = findTranscript(directory, session.sessionId);
       if (!file) return undefined;
-      transcript = { id: session.sessionId, read: followTranscript(file, startedAt) };
+      const read = followTranscript(file, startedAt, transcript?.read());
+      transcript = { id: session.sessionId, read };
     }
     return transcript?.read();
   };
@@ -40,12 +41,12 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
       if (!current) return null;
       session = current;
 
-      const { promptedAt = 0, outcome = null } = runSoFar() ?? {};
+      const { isRecorded = false, promptedAt = 0, outcome = null } = runSoFar() ?? {};
       const owesFirstPrompt = !transcript && parse(invocation).words.length > 0;
       // At a limit the CLI may open a menu about it, which is no reason to stay.
       const isAsking = current.status === "waiting" && outcome?.kind === "limit";
       const isBusy = owesFirstPrompt || (current.status !== "idle" && !isAsking);
-      return { isBusy, promptedAt, outcome };
+      return { isBusy, isRecorded, promptedAt, outcome };
     },
 
     resume(to, prompt) {

@@ -25,20 +25,24 @@ type Row = z.infer<typeof Row>;
 export interface RunSoFar extends Omit<AgentState, "isBusy"> {
   permissionMode: string | null;
   effort: string | null;
-  /** Set once `/model` has outdated the launch's own flag. */
+  /** Whether `/model` has outdated the launch's own flag. */
+  hasChangedModel: boolean;
   chosenModel: string | null;
 }
 
-export function followTranscript(file: string, startedAt: number): () => RunSoFar {
+/** What the user chose in the `previous` conversation outlasts `/clear`. */
+export function followTranscript(file: string, startedAt: number, previous?: RunSoFar): () => RunSoFar {
   const newRows = tailRows(file, Row);
   const run: RunSoFar = {
-    promptedAt: 0,
-    outcome: null,
+    isRecorded: true,
     permissionMode: null,
     effort: null,
+    hasChangedModel: false,
     chosenModel: null,
+    ...previous,
+    promptedAt: 0,
+    outcome: null,
   };
-  let hasChangedModel = false;
 
   return () => {
     for (const row of newRows().filter(({ isSidechain }) => !isSidechain)) {
@@ -53,9 +57,12 @@ export function followTranscript(file: string, startedAt: number): () => RunSoFa
       if (row.type === "assistant") {
         run.outcome = outcomeOf(row, at);
         run.effort = row.perTurnEffort ?? run.effort;
+        run.isRecorded = true;
       }
-      hasChangedModel ||= isModelCommand(row);
-      if (hasChangedModel && row.querySource === "repl_main_thread") {
+      // What these chose shows only in the next turn.
+      if (isCommand(row, "model") || isCommand(row, "effort")) run.isRecorded = false;
+      run.hasChangedModel ||= isCommand(row, "model");
+      if (run.hasChangedModel && row.querySource === "repl_main_thread") {
         run.chosenModel = row.params?.model ?? run.chosenModel;
       }
     }
@@ -63,8 +70,8 @@ export function followTranscript(file: string, startedAt: number): () => RunSoFa
   };
 }
 
-function isModelCommand({ message }: Row): boolean {
-  return typeof message?.content === "string" && message.content.includes("<command-name>/model<");
+function isCommand({ message }: Row, name: string): boolean {
+  return typeof message?.content === "string" && message.content.includes(`<command-name>/${name}<`);
 }
 
 function outcomeOf({ isApiErrorMessage, apiError, quotaLimits }: Row, at: number): TurnOutcome {

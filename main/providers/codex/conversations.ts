@@ -49,7 +49,10 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
       const owesFirstPrompt = threads.size === 0 && operands.length > 0;
       const { promptedAt = 0, outcome = null } = main?.read() ?? {};
       const isBusy = owesFirstPrompt || open.some(({ read }) => read().isBusy);
-      return { isBusy, promptedAt, outcome };
+      // After `/new` or `/resume` the thread that was left stays open too, and looks no different.
+      const subagents = open.filter(({ isSubagent }) => isSubagent).length;
+      const isRecorded = main !== undefined && files.filter(isLock).length - subagents === 1;
+      return { isBusy, isRecorded, promptedAt, outcome };
     },
 
     resume(to, prompt) {
@@ -75,9 +78,13 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
 function heldBy(agent: WatchedAgent): string[] | undefined {
   for (const pid of agent.processes()) {
     const files = openFilesOf(pid);
-    if (files.some((file) => basename(dirname(file)) === "thread-writer-locks")) return files;
+    if (files.some(isLock)) return files;
   }
   return undefined;
+}
+
+function isLock(file: string): boolean {
+  return basename(dirname(file)) === "thread-writer-locks";
 }
 
 function isSetting({ name, values: [value = ""] }: Flag): boolean {
