@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { addAccount, rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { expect, test } from "#e2e/support/test.ts";
 
@@ -35,6 +37,17 @@ test("an agent that may be moved still has its arguments, the terminal and its e
   expect(await terminal.waitFor(/ended with \d[^]*icanon/)).toMatch(
     /with 7[^]*\sopost[^]*\sicanon/,
   );
+});
+
+test("all that it prints as it ends is shown", async ({ box }) => {
+  await watched(box, "claude", {});
+  const program = join(box.clisDir, "claude");
+  rmSync(program);
+  writeFileSync(program, "#!/bin/sh\nseq 50000; echo farewell; exit 3", { mode: 0o755 });
+
+  const terminal = box.terminal(["bash", "--norc", "-i"]);
+  terminal.type("claude; echo ended with $?\r");
+  expect(await terminal.waitFor(/ended with \d/)).toContain("50000\nfarewell\nended with 3");
 });
 
 test("a signal that is sent to us reaches it", async ({ box }) => {

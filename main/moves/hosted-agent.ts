@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IPty, spawn } from "@lydell/node-pty";
@@ -6,13 +7,18 @@ import { descendantsOf, statusOf } from "#main/system/process-tree.ts";
 import { SECOND } from "#shared/time.ts";
 import { Screen } from "./screen.ts";
 
+/** A sequence that draws nothing, and that no agent would print. */
+const END_MARK = `\x1B]7770;${randomUUID()}\x07`;
+
 /**
  * The system ignores Ctrl-Z for a program with no shell above it in its terminal. This is that
  * shell: it stops when the agent does, which tells us, and brings it back when we continue.
+ * It also keeps the terminal open until we have read to the end, or the last output would be lost.
  */
 const JOB_CONTROL = `set -m
 "$@"
 while code=$?; [ $code -gt 128 ] && kill -0 %1 2>/dev/null; do kill -STOP $$; fg >/dev/null; done
+printf %s '${END_MARK}'; read -r _
 exit $code`;
 
 /** Another tool's wrapper, the CLI's launcher, the CLI. */
@@ -46,8 +52,15 @@ export class HostedAgent {
       env,
       cwd,
     });
+    let latest = "";
     this.#pty.onData((output) => {
-      this.#show?.(output);
+      this.#show?.(output.replace(END_MARK, ""));
+      latest = latest.slice(-END_MARK.length) + output;
+      if (latest.includes(END_MARK)) {
+        latest = "";
+        this.#show = null;
+        this.write("\n");
+      }
       // The agent waits for our copy of its screen, so a flood cannot pile up here.
       this.#pty.pause();
       this.screen.write(output, () => this.#pty.resume());
