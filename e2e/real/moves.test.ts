@@ -11,6 +11,7 @@ const CLIS = {
     shows: "accept edits on",
     ready: /❯[^]*(shift\+tab|shortcuts)/,
     conversations: "projects",
+    resumesLast: ["--continue"],
   },
   codex: {
     flags: ["-m", "gpt-6-luna", "-c", "model_reasoning_effort=low", "-s", "read-only"],
@@ -18,6 +19,7 @@ const CLIS = {
     shows: /luna low/i,
     ready: /Ask Codex[^]*~\/project/,
     conversations: "sessions",
+    resumesLast: ["resume", "--last"],
   },
 };
 
@@ -52,6 +54,10 @@ const movesIn = async (box) =>
 
 /** Long enough for several looks at an agent that should not move. */
 const A_WHILE = 4000;
+
+/** Lowers the rule to below an own account that was read at 60 %. */
+const crossThreshold = (box) =>
+  box.json(["rules", "save", "--id", "keep-working", '{"condition":{"percent":50}}']);
 
 /** Claude serves its own usage cache for a minute. */
 async function readAgain(box, account) {
@@ -91,6 +97,19 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
       ".jsonl",
     );
     expect(await movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
+
+    // After the reset, the first account goes on from where the spare stopped.
+    await terminal.waitFor(new RegExp(`third-task[^]*Reply from ${spare.id}`));
+    await sleep(1000);
+    terminal.kill("SIGHUP");
+    await terminal.done;
+    own.set({ turn: "ok" });
+    const later = await open(box, provider, [provider, ...cli.resumesLast]);
+    await later.waitFor("third-task");
+    await send(later, "fourth-task");
+    await expect
+      .poll(() => textOf(turnsOf(own).at(-1)))
+      .toMatch(/heron[^]*third-task[^]*fourth-task/);
   });
 
   test("moves only between turns, and not while a message is half typed", async ({ box }) => {
@@ -238,6 +257,45 @@ test("a mode that the user narrowed stays narrowed, and a late starter moves too
   await late.waitFor("Moved this agent to", 60_000);
   await send(late, "late-task");
   await late.waitFor(`Reply from ${spare.id}`);
+});
+
+test("a mode chosen before the first turn, and a model chosen after one, are kept", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "claude", { first: { session: 60 } });
+  const argv = ["claude", "--model", "sonnet", "--permission-mode", "acceptEdits"];
+  const terminal = await open(box, "claude", argv);
+  terminal.type("\x1B[Z");
+  await terminal.waitFor("plan mode on");
+  await crossThreshold(box);
+  await sleep(A_WHILE);
+  expect(await movesIn(box)).toEqual([]);
+
+  await send(terminal, "/model opus");
+  await terminal.waitFor("Set model to");
+  await sleep(A_WHILE);
+  await send(terminal, "first-task");
+  await terminal.waitFor("Moved this agent to");
+  await terminal.waitFor("plan mode on");
+  await send(terminal, "second-task");
+  await terminal.waitFor(`Reply from ${spare.id}`);
+  expect([...turnsOf(own), ...turnsOf(spare)].map(({ model }) => model)).toEqual(["claude-opus-5-6", "claude-opus-5-6"]);
+});
+
+test("the conversation that Codex left by /new does not come back in a move", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "codex", { first: { session: 60 } });
+  const terminal = await open(box, "codex");
+  await send(terminal, "old-task");
+  await terminal.waitFor(`Reply from ${own.id}`);
+  await send(terminal, "/new");
+  await terminal.waitFor("Where should the new conversation run?");
+  terminal.type("\r");
+  await crossThreshold(box);
+  await sleep(A_WHILE);
+
+  await send(terminal, "new-task");
+  await terminal.waitFor("Moved this agent to");
+  await send(terminal, "next-task");
+  await terminal.waitFor(`Reply from ${spare.id}`);
+  expect(new Set(textOf(turnsOf(spare)[0]).match(/(old|new|next)-task/g))).toEqual(new Set(["new-task", "next-task"]));
 });
 
 test("a pinned agent stays", async ({ box }) => {

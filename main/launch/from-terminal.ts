@@ -11,6 +11,7 @@ import { foldersOnPath, withProgramOnPath } from "#main/system/find-program.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { type Origin, ORIGINS } from "#shared/rules/vocabulary.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
+import { catchUp } from "./catch-up.ts";
 import { judgeLaunch, type LaunchRequest, recordLaunch, type Ruling } from "./gate.ts";
 import { type Arrival, HANDOFF_VARIABLE, handOff, isHandedBack } from "./handoff.ts";
 import { type Passage, passageOf } from "./route.ts";
@@ -59,6 +60,7 @@ export async function passGate(
     if (isSkipped || isHandedBack(arrivalOf(unchanged, launch, store)))
       return startOf(unchanged, launch, store);
 
+    catchUp(store, launch);
     const ruling = await admit(store, launch);
     if (!ruling.passage) return { exit: EXIT.heldBack };
 

@@ -1,5 +1,5 @@
-import { constants, copyFileSync, mkdirSync, readFileSync, renameSync } from "node:fs";
-import { dirname } from "node:path";
+import { constants, copyFileSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { statOf } from "#main/system/files.ts";
 import { CannotFollow } from "./launch-syntax.ts";
 
@@ -19,8 +19,17 @@ export function planCopy(source: string, target: string): () => void {
     const partial = `${target}.${process.pid}.partial`;
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     copyFileSync(source, partial, constants.COPYFILE_FICLONE);
+    // The CLIs tell the latest conversation by its file's time.
+    const { atime, mtime } = statSync(source);
+    utimesSync(partial, atime, mtime);
     renameSync(partial, target);
   };
+}
+
+/** Whether this file of `from` is longer than a copy that `to` has. */
+export function isAhead(file: string, from: string, to: string): boolean {
+  const copy = statOf(join(to, relative(from, file)));
+  return copy !== undefined && copy.size < (statOf(file)?.size ?? 0);
 }
 
 export function newestFirst(files: readonly string[]): string[] {

@@ -3,7 +3,7 @@ import type { Invocation, LaunchSyntax } from "../launch-syntax.ts";
 import { isLaunch, parse, subcommandOf } from "./arguments.ts";
 import { claudeModelLogic } from "./models.ts";
 import { fromPortable, toPortable } from "./portable.ts";
-import { redirect } from "./redirect.ts";
+import { catchUp, redirect } from "./redirect.ts";
 import { restricts, settingsInForce } from "./settings.ts";
 import { BACK_END_SWITCHES, KEY_VARIABLES } from "./variables.ts";
 
@@ -51,6 +51,7 @@ export const claudeLaunch: LaunchSyntax = {
 
   movable,
   redirect,
+  catchUp,
   toPortable,
   fromPortable,
 };

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { attempt } from "es-toolkit";
 import type { CommandLine } from "../command-line.ts";
 import { CannotFollow, type Invocation, type Rewrite } from "../launch-syntax.ts";
 import { parse, subcommandOf } from "./arguments.ts";
@@ -8,7 +9,7 @@ import {
   defaultModeIn,
   settingsInForce,
 } from "./settings.ts";
-import { findTranscript, latestConversation, planMove } from "./transcripts.ts";
+import { conversationsAhead, findTranscript, latestConversation, planMove } from "./transcripts.ts";
 
 type Directories = { from: string; to: string };
 
@@ -25,6 +26,14 @@ export function redirect(invocation: Invocation, directories: Directories): Rewr
   return (
     withConversation(parse({ args: restricted }), invocation, directories) ?? { args: restricted }
   );
+}
+
+export function catchUp(invocation: Invocation, { from, to }: Directories): void {
+  const line = parse(invocation);
+  if (!line.has("--resume", "--continue")) return;
+  // Copies that have parted already both stay as they are.
+  for (const id of [...line.values("--resume"), ...conversationsAhead(from, to, invocation.cwd)])
+    attempt(() => planMove(id, from, to)());
 }
 
 /** Flags that give the other account, for this launch, the limits that the user set on this one. */

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { canonical, entriesOf, statOf } from "#main/system/files.ts";
-import { newestFirst, planCopy } from "../copy-conversation.ts";
+import { isAhead, newestFirst, planCopy } from "../copy-conversation.ts";
 
 const TRANSCRIPT = /^[\da-f-]{36}\.jsonl$/i;
 
@@ -18,16 +18,22 @@ export function latestConversation(
   directories: readonly string[],
   cwd: string,
 ): string | undefined {
-  const project = canonical(cwd).replaceAll(/[^a-z\d]/gi, "-");
-  const files = directories
-    .map((directory) => join(directory, "projects", project))
-    .flatMap((folder) =>
-      entriesOf(folder)
-        .filter((name) => TRANSCRIPT.test(name))
-        .map((name) => join(folder, name)),
-    );
-  const [latest] = newestFirst(files);
+  const [latest] = newestFirst(directories.flatMap((directory) => transcriptsIn(directory, cwd)));
   return latest && basename(latest, ".jsonl");
+}
+
+/** The ids of this folder's conversations that both accounts have, and that went on under `from`. */
+export function conversationsAhead(from: string, to: string, cwd: string): string[] {
+  return transcriptsIn(from, cwd)
+    .filter((file) => isAhead(file, from, to))
+    .map((file) => basename(file, ".jsonl"));
+}
+
+function transcriptsIn(directory: string, cwd: string): string[] {
+  const folder = join(directory, "projects", canonical(cwd).replaceAll(/[^a-z\d]/gi, "-"));
+  return entriesOf(folder)
+    .filter((name) => TRANSCRIPT.test(name))
+    .map((name) => join(folder, name));
 }
 
 /** Plans the copy of a conversation, with its subagents' folder, to another account. */

@@ -4,7 +4,7 @@ import type { Invocation, LaunchSyntax } from "../launch-syntax.ts";
 import { overrides, parse, withOverride } from "./arguments.ts";
 import { configInForce, restrictingRules, workingFolder } from "./config.ts";
 import { fromPortable, toPortable } from "./portable.ts";
-import { redirect } from "./redirect.ts";
+import { catchUp, redirect } from "./redirect.ts";
 
 export const codexLaunch: LaunchSyntax = {
   read(invocation, directory) {
@@ -44,6 +44,7 @@ export const codexLaunch: LaunchSyntax = {
 
   movable,
   redirect,
+  catchUp,
   toPortable,
   fromPortable,
 };

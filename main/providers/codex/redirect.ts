@@ -1,7 +1,8 @@
+import { attempt } from "es-toolkit";
 import { CannotFollow, type Invocation, type Rewrite } from "../launch-syntax.ts";
 import { type CodexCommand, overrides, parse, withOverride } from "./arguments.ts";
 import { configInForce, restrictingRules, workingFolder } from "./config.ts";
-import { findRollout, latestConversation, planMove } from "./rollouts.ts";
+import { conversationsAhead, findRollout, latestConversation, planMove } from "./rollouts.ts";
 
 type Directories = { from: string; to: string };
 
@@ -16,6 +17,14 @@ export function redirect(invocation: Invocation, directories: Directories): Rewr
 
   const resumed = withConversation(command, invocation, directories);
   return { ...resumed, args: withRestrictions(resumed.args, invocation.cwd, directories) };
+}
+
+export function catchUp(invocation: Invocation, { from, to }: Directories): void {
+  const { action, operands } = parse(invocation);
+  if (action !== "resume" && action !== "fork") return;
+  // Copies that have parted already both stay as they are.
+  for (const id of [...operands.slice(0, 1), ...conversationsAhead(from, to)])
+    attempt(() => planMove(id, from, to)());
 }
 
 /** Gives the other account, for this launch, the limits that the user set on this one. */

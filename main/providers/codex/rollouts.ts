@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { join, relative } from "node:path";
 import { canonical, statOf } from "#main/system/files.ts";
-import { newestFirst, planCopy } from "../copy-conversation.ts";
+import { isAhead, newestFirst, planCopy } from "../copy-conversation.ts";
 
 /** The first line of a rollout. */
 interface SessionMeta {
@@ -30,6 +30,13 @@ export function latestConversation(
     if (isHere && sources.includes(meta.source)) return meta.id;
   }
   return undefined;
+}
+
+/** The ids of the conversations that both accounts have, and that went on under `from`. */
+export function conversationsAhead(from: string, to: string): string[] {
+  return rolloutsIn(from)
+    .filter((file) => isAhead(file, from, to))
+    .flatMap((file) => metaOf(file).id ?? []);
 }
 
 /** Plans the copy of a conversation to another account. A fork needs its ancestors there too. */
