@@ -23,7 +23,7 @@ test("a plain `claude` lands on Codex with its prompt and stdin, one line, and n
   box,
 }) => {
   const { claude, codex } = await overflowToCodex(box);
-  const prompt = `it's $(touch x) "secret"\n--yolo`;
+  const prompt = `it's $(touch x) "heron"\n--yolo`;
 
   expect(
     await box.run(["claude", "-p", "--", prompt], {
@@ -52,7 +52,7 @@ test("a plain `claude` lands on Codex with its prompt and stdin, one line, and n
     ruleIds: ["Overflow"],
     trace: [{ kind: "met", gauge: { usedPercent: 99 } }],
   });
-  expect(readFileSync(storeFile(box), "latin1")).not.toContain("secret");
+  expect(readFileSync(storeFile(box), "latin1")).not.toContain("heron");
 });
 
 test("a block is red on a terminal, exits 75, and lets other commands pass", async ({ box }) => {

@@ -82,6 +82,14 @@ test("a rule whose account has gone says so, and can still be switched off", asy
   expect(saved.rule).toMatchObject({ enabled: false, warnings: [{ kind: "target" }] });
 });
 
+test("a template can be the first command on a machine", async ({ box }) => {
+  box.signIn("claude", { session: 95 });
+  expect((await box.json(["rules", "save", "--template", "lighter-model"])).rule).toMatchObject({
+    action: { model: expect.stringMatching(/sonnet|haiku/) },
+    status: { state: "firing" },
+  });
+});
+
 test("racing saves on a new store all land", async ({ box }) => {
   const wanted = Array.from({ length: 8 }, (_, index) => `r${index}`);
   await Promise.all(
@@ -108,6 +116,8 @@ test("the override and the pause are obeyed, and end", async ({ box }) => {
   expect((await box.spillway(["run", "--", "claude", "-p", "hi"])).stderr).toBe(
     "Temporary launch override is on. Launching on Codex with gpt-6-luna.\n",
   );
+  expect((await box.spillway(["rules", "list"])).stderr).toContain("An override takes the place");
+  expect((await box.spillway(["doctor"])).stdout).toContain("spillway override clear");
   await box.json(["override", "set", "codex", "--for", "1s"]);
   await expect.poll(outcome).toBe("blocked");
 

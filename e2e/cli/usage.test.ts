@@ -164,6 +164,13 @@ test("a new account gets a directory that shares the settings, and keeps it when
   expect(readFileSync(join(account.directory, "settings.json"), "utf8")).toContain("Bash");
   expect(byId(await box.json(["accounts", "list"]))[account.id].status).toBe("ok");
 
+  await box.shell(`echo 'Written later' > "${dir}/CLAUDE.md"`);
+  await box.json(["usage", "--refresh"]);
+  expect(readFileSync(join(account.directory, "CLAUDE.md"), "utf8")).toBe("Written later\n");
+
+  await box.spillway(["accounts", "sign-in", account.id, "--", "--sso"]);
+  expect(box.calls().map(({ argv }) => argv)).toContainEqual(["auth", "login", "--sso"]);
+
   await box.json(["accounts", "remove", account.id]);
   expect(Object.keys(byId(await box.json(["accounts", "list"])))).not.toContain(account.id);
   expect(existsSync(join(account.directory, ".credentials.json"))).toBe(true);
@@ -176,6 +183,8 @@ test.for([
   [["add", "claude", "x", "--dir", "/no/such/folder"], "is not a directory"],
   [["add", "claude", "x", "--dir", "~/.claude/"], 'already the account "claude:default"'],
   [["remove", "claude:nobody"], "No account has the id"],
+  [["remove", "default"], "there is: claude:default, codex:default"],
+  [["lst"], "unknown command 'lst' (use list, add,"],
 ])("accounts %j is refused", async ([args, message], { box }) => {
   box.signIn("claude");
   expect(await box.spillway(["accounts"].concat(args))).toMatchObject({

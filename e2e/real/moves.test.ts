@@ -259,7 +259,9 @@ test("a mode that the user narrowed stays narrowed, and a late starter moves too
   await late.waitFor(`Reply from ${spare.id}`);
 });
 
-test("a mode chosen before the first turn, and a model chosen after one, are kept", async ({ box }) => {
+test("a mode chosen before the first turn, and a model chosen after one, are kept", async ({
+  box,
+}) => {
   const { own, spare } = await twoAccounts(box, "claude", { first: { session: 60 } });
   const argv = ["claude", "--model", "sonnet", "--permission-mode", "acceptEdits"];
   const terminal = await open(box, "claude", argv);
@@ -277,7 +279,10 @@ test("a mode chosen before the first turn, and a model chosen after one, are kep
   await terminal.waitFor("plan mode on");
   await send(terminal, "second-task");
   await terminal.waitFor(`Reply from ${spare.id}`);
-  expect([...turnsOf(own), ...turnsOf(spare)].map(({ model }) => model)).toEqual(["claude-opus-5-6", "claude-opus-5-6"]);
+  expect([...turnsOf(own), ...turnsOf(spare)].map(({ model }) => model)).toEqual([
+    "claude-opus-5-6",
+    "claude-opus-5-6",
+  ]);
 });
 
 test("the conversation that Codex left by /new does not come back in a move", async ({ box }) => {
@@ -295,7 +300,9 @@ test("the conversation that Codex left by /new does not come back in a move", as
   await terminal.waitFor("Moved this agent to");
   await send(terminal, "next-task");
   await terminal.waitFor(`Reply from ${spare.id}`);
-  expect(new Set(textOf(turnsOf(spare)[0]).match(/(old|new|next)-task/g))).toEqual(new Set(["new-task", "next-task"]));
+  expect(new Set(textOf(turnsOf(spare)[0]).match(/(old|new|next)-task/g))).toEqual(
+    new Set(["new-task", "next-task"]),
+  );
 });
 
 test("a pinned agent stays", async ({ box }) => {

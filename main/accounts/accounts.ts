@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
-import { providerOf } from "#main/providers/providers.ts";
+import { findProvider, providerOf, PROVIDERS } from "#main/providers/providers.ts";
 import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
 import { type Env, homeOf, without } from "#main/system/environment.ts";
@@ -70,7 +70,8 @@ function hasLeftTraces({ layout }: Provider, env: Env): boolean {
 }
 
 export function accountById(store: Store, id: AccountId): Account {
-  const accounts = accountsOf(store, providerOf(id.split(":")[0] ?? id));
+  const named = findProvider(id.split(":")[0] ?? id);
+  const accounts = (named ? [named] : PROVIDERS).flatMap((provider) => accountsOf(store, provider));
   const account = accounts.find((candidate) => candidate.id === id.toLowerCase());
   if (account) return account;
 

@@ -1,12 +1,13 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
 import type { Store } from "#main/store/store.ts";
 import { expandHome } from "#main/system/environment.ts";
-import { entriesOf, statOf } from "#main/system/files.ts";
+import { statOf } from "#main/system/files.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import { type Account, accountIdOf } from "#shared/quota/account.ts";
 import { accountIn, accountsOf, SWITCHED_OFF } from "./accounts.ts";
+import { folderOfOurAccounts, shareSettings } from "./shared-settings.ts";
 
 export const MAX_ACCOUNTS = 100;
 
@@ -46,15 +47,17 @@ export function addAccount(
 
     const directory =
       given === undefined
-        ? join(store.folder, "accounts", `${provider.id}-${name}`)
+        ? join(folderOfOurAccounts(store), `${provider.id}-${name}`)
         : existing(given, store);
     const twin = accountIn(directory, others, store.env);
     if (twin)
       throw new OperationError("conflict", `${directory} is already the account "${twin.id}".`);
-    if (given === undefined) makeDirectory(directory, provider, store);
 
+    const account = { id, provider: provider.id, label, directory };
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    shareSettings(store, account);
     store.db.run("INSERT INTO accounts VALUES (?, ?, ?, ?)", id, provider.id, label, directory);
-    return { id, provider: provider.id, label, directory };
+    return account;
   });
 }
 
@@ -64,24 +67,6 @@ function existing(given: string, { env }: Store): string {
   const directory = isAbsolute(expanded) ? expanded : resolve(expanded);
   if (!statOf(directory)?.isDirectory()) refuse("directory", `${directory} is not a directory`);
   return directory;
-}
-
-/** Links, not copies, so that the user's permission rules hold on every account from now on. */
-function makeDirectory(directory: string, { layout }: Provider, { env }: Store): void {
-  mkdirSync(directory, { recursive: true, mode: 0o700 });
-  const present = entriesOf(directory);
-
-  for (const entry of layout.sharedEntries.filter((name) => !present.includes(name))) {
-    const original = join(layout.defaultDirectory(env), entry);
-    const stats = statOf(original);
-    try {
-      if (stats)
-        symlinkSync(original, join(directory, entry), stats.isDirectory() ? "junction" : "file");
-    } catch (error) {
-      // Windows keeps file links from most users. A redirect then passes the deny rules along.
-      if (process.platform !== "win32") throw error;
-    }
-  }
 }
 
 function refuse(field: string, message: string): never {

@@ -50,5 +50,15 @@ export function createProgram(): Command {
       )}\n\nExit codes: 0 done, 1 failed, 2 bad usage or input, 75 held back by quota.`,
     );
   for (const add of COMMANDS) add(program);
+  for (const group of program.commands) group.hook("preSubcommand", refuseUnknown);
   return program;
+}
+
+/** Commander would take a mistyped subcommand for an argument of the default one. */
+function refuseUnknown(group: Command, chosen: Command): void {
+  const [word = "-"] = group.args;
+  const isKnown = word.startsWith("-") || [chosen.name(), ...chosen.aliases()].includes(word);
+  if (isKnown || chosen.registeredArguments.length > 0) return;
+  const names = group.commands.map((command) => command.name()).join(", ");
+  group.error(`error: unknown command '${word}' (use ${names})`);
 }

@@ -10,7 +10,7 @@ import { isOn } from "#main/system/environment.ts";
 import type { Check } from "#shared/operations/setup.ts";
 import type { AccountState } from "#shared/quota/account.ts";
 import { counted } from "#shared/quota/words.ts";
-import { isPaused } from "#shared/rules/decide.ts";
+import { isPaused, standingOverride } from "#shared/rules/decide.ts";
 import type { Facts } from "#shared/rules/decision.ts";
 import { formatDuration } from "#shared/time.ts";
 
@@ -95,6 +95,11 @@ function* ruleChecks(store: Store, facts: Facts): Generator<Check> {
   const enabled = facts.rules.filter((rule) => rule.enabled);
   yield ok("Rules", `${counted(enabled.length, "rule")} in force`);
   if (isPaused(facts)) yield warning("Rules", "They are paused. Run: spillway rules resume");
+  if (standingOverride(facts))
+    yield warning(
+      "Rules",
+      "An override takes the place of redirects and changes. Run: spillway override clear",
+    );
   if (isOn(store.env.SPILLWAY_BYPASS))
     yield warning("Rules", "SPILLWAY_BYPASS is set, so launches from here skip them.");
 

@@ -10,7 +10,11 @@ test.each([
   { what: "a key behind a report", input: "\x1B[I\x1B[Z", isKey: true },
   { what: "focus reports", input: "\x1B[O\x1B[I", isKey: false },
   { what: "the mouse wheel", input: "\x1B[<64;10;10M", isKey: false },
-  { what: "the terminal's answers", input: "\x1B[3;1R\x1B[?1;2c\x1B]11;rgb:0/0/0\x07", isKey: false },
+  {
+    what: "the terminal's answers",
+    input: "\x1B[3;1R\x1B[?1;2c\x1B]11;rgb:0/0/0\x07",
+    isKey: false,
+  },
 ])("$what is a key press: $isKey", ({ input, isKey }) => {
   expect(hasKeyPress(input)).toBe(isKey);
 });

@@ -8,7 +8,8 @@ const FOCUS_OR_MOUSE = /^\x1B\[(?:[IO]$|<)/;
 
 /** Whether some input holds a key of any kind, and not only what the terminal sends by itself. */
 export function hasKeyPress(input: string): boolean {
-  const isKey = (sequence: string): boolean => !ANSWER.test(sequence) && !FOCUS_OR_MOUSE.test(sequence);
+  const isKey = (sequence: string): boolean =>
+    !ANSWER.test(sequence) && !FOCUS_OR_MOUSE.test(sequence);
   return input.replaceAll(SEQUENCE, (sequence) => (isKey(sequence) ? sequence : "")) !== "";
 }
 

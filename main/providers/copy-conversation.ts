@@ -1,4 +1,12 @@
-import { constants, copyFileSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { statOf } from "#main/system/files.ts";
 import { CannotFollow } from "./launch-syntax.ts";

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { directoryOf, notInstalledMessage, rememberProgram } from "#main/accounts/accounts.ts";
 import { ownCall } from "#main/accounts/own-call.ts";
+import { shareSettings } from "#main/accounts/shared-settings.ts";
 import { modelsSetting } from "#main/accounts/survey.ts";
 import type { Provider, Scan, ScanContext } from "#main/providers/provider.ts";
 import { providerOf } from "#main/providers/providers.ts";
@@ -31,6 +32,9 @@ export async function scanAccount(
   rememberProgram(store, provider, call.program);
   // A CLI that has never run would set itself up in the user's home just because we asked.
   if (!statOf(directory)) return finish(failed("signed-out", `${provider.name} is signed out.`));
+
+  // The user may have written a first CLAUDE.md or skill since the account was made.
+  shareSettings(store, account);
 
   const cwd = await mkdtemp(join(tmpdir(), "spillway-scan-"));
   const context = (): ScanContext => {

@@ -176,6 +176,18 @@ test("a rule as people type it reads as the clean one", () => {
   });
 });
 
+test("a window may be typed as its gauge is labelled", () => {
+  expect(tidyRule({ condition: { window: "Week" } })).toEqual({ condition: { window: "weekly" } });
+});
+
+test("a wrong choice is answered with the right ones", () => {
+  const { problems } = checkRule(input({ comparator: "over" }, { kind: "block" }), catalog);
+  expect(problems).toEqual([
+    { field: "condition.comparator", message: "must be one of reaches, drops-under" },
+    { field: "action.kind", message: expect.stringMatching(/^must be one of block-launch, /) },
+  ]);
+});
+
 test.each([
   { when: "a lower block", earlier: aRule("a", { percent: 80 }, BLOCK), hidden: true },
   { when: "a higher block", earlier: aRule("a", { percent: 95 }, BLOCK), hidden: false },

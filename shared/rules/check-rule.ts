@@ -1,3 +1,4 @@
+import type { core } from "zod";
 import { type Problem, problemsOf } from "../operations/errors.ts";
 import { type Catalog, type Labelled, providerIn, type ProviderInfo } from "../quota/provider.ts";
 import { type ActionOf, type Condition, type Rule, RuleInput, type Threshold } from "./rule.ts";
@@ -9,9 +10,14 @@ export function checkRule(
   input: unknown,
   catalog: Catalog,
 ): { rule: CheckedRule | null; problems: Problem[] } {
-  const parsed = RuleInput.safeParse(input, { reportInput: true });
+  const parsed = RuleInput.safeParse(input, { reportInput: true, error: choicesIn });
   if (!parsed.success) return { rule: null, problems: problemsOf(parsed.error) };
   return { rule: parsed.data, problems: [...problemsIn(parsed.data, catalog)] };
+}
+
+function choicesIn(issue: core.$ZodRawIssue): string | undefined {
+  const choices: unknown = issue.code === "invalid_value" ? issue.values : issue.options;
+  return Array.isArray(choices) ? `must be one of ${choices.join(", ")}` : undefined;
 }
 
 function* problemsIn({ condition, action }: CheckedRule, catalog: Catalog): Generator<Problem> {

@@ -15,6 +15,12 @@ const WORDS =
   );
 const NUMBERS = ["percent", "withinMinutesOfReset", "position"];
 const SWITCHES = ["enabled", "allowPaid", "acceptTargetSettings"];
+/** As the gauges are labelled. */
+const WINDOWS = new Map([
+  ["day", "daily"],
+  ["week", "weekly"],
+  ["month", "monthly"],
+]);
 const MAX_DEPTH = 4;
 
 /**
@@ -42,6 +48,7 @@ function tidy(value: unknown, field: string, depth: number): unknown {
 
 function tidyText(text: string, field: string): unknown {
   const plain = text.trim().toLowerCase();
+  if (field === "window" && WINDOWS.has(plain)) return WINDOWS.get(plain);
   if (WORDS.includes(field)) return plain.replaceAll(/[\s_]+/g, "-");
   if (NUMBERS.includes(field) && /^\d+([.,]\d{1,2})?\s*%?$/.test(plain))
     return parseFloat(plain.replace(",", "."));

@@ -18,6 +18,7 @@ export function addAccounts(program: Command): void {
       examples(
         "spillway accounts add claude work",
         "spillway accounts add codex team --dir ~/.codex-team",
+        "spillway accounts sign-in codex:team -- --device-auth",
         "spillway accounts remove claude:work",
       ),
     );
@@ -61,9 +62,11 @@ export function addAccounts(program: Command): void {
     );
 
   accounts
-    .command("sign-in <id>")
-    .description("run the CLI's own sign-in for an account")
-    .action((id: string) => withCore((call, core) => signIn(call, core, id, {})));
+    .command("sign-in <id> [flags...]")
+    .description("run the CLI's own sign-in for an account; flags after -- go to it")
+    .action((id: string, flags: string[]) =>
+      withCore((call, core) => signIn(call, core, id, { flags })),
+    );
 
   accounts
     .command("rename <id> <name>")
@@ -93,10 +96,12 @@ async function signIn(
   call: Call,
   core: Core,
   accountId: string,
-  { json }: JsonOption,
+  { json, flags = [] }: JsonOption & { flags?: string[] },
 ): Promise<void> {
+  const command = signInCommand(core, accountId);
   const { code } = await runAgent({
-    ...signInCommand(core, accountId),
+    ...command,
+    args: [...command.args, ...flags],
     cwd: process.cwd(),
     stdoutToStderr: json,
   });

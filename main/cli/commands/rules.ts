@@ -9,7 +9,7 @@ import { formatInstant } from "#shared/time.ts";
 import { installation } from "../installation.ts";
 import { examples, type JsonOption, jsonOption, minutes, wholeNumber } from "../options.ts";
 import { print } from "../print.ts";
-import { paint } from "../say.ts";
+import { paint, say } from "../say.ts";
 import { callOnce, withCore } from "../with-core.ts";
 
 interface SaveOptions extends JsonOption {
@@ -22,6 +22,7 @@ const EXAMPLES = examples(
   "spillway rules save --template another-provider",
   `spillway rules save '{"condition":{"provider":"claude","percent":95},"action":{"kind":"block-launch","scope":"scheduled"}}'`,
   `spillway rules save --id overflow '{"condition":{"percent":90}}' --position 1`,
+  `spillway rules save --id overflow '{"enabled":false}'`,
   "spillway rules export > rules.json",
   "spillway rules import rules.json",
 );
@@ -37,11 +38,16 @@ export function addRules(program: Command): void {
     .description("list the rules, first to last")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      print(options, await callOnce("quota_rules_list", {}), (listed) =>
+      const [listed, { override }] = await withCore((call) =>
+        Promise.all([call("quota_rules_list", {}), call("launch_controls", {})]),
+      );
+      print(options, listed, () =>
         listed.rules.length > 0
           ? listed.rules.flatMap(ruleLines)
           : "No rules yet. Try: spillway rules save --template another-provider",
       );
+      if (override)
+        say(`An override takes the place of redirects and changes: ${override.text}.`, "amber");
     });
 
   rules
@@ -177,6 +183,8 @@ async function save(
 ): Promise<{ rule: RuleListing }> {
   if (template) {
     if (source ?? id) throw new OperationError("invalid", "Give a template or a rule, not both.");
+    // A reading brings the CLI's list of models, from which a template chooses.
+    await call("usage_refresh", { onlyIfOld: true });
     const { providers } = await call("providers_list", {});
     const draft = templatesFor(providers).find((candidate) => candidate.id === template)?.draft;
     return call("quota_rules_put", { rule: { id: template, ...draft }, position });

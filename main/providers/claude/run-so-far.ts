@@ -31,7 +31,11 @@ export interface RunSoFar extends Omit<AgentState, "isBusy"> {
 }
 
 /** What the user chose in the `previous` conversation outlasts `/clear`. */
-export function followTranscript(file: string, startedAt: number, previous?: RunSoFar): () => RunSoFar {
+export function followTranscript(
+  file: string,
+  startedAt: number,
+  previous?: RunSoFar,
+): () => RunSoFar {
   const newRows = tailRows(file, Row);
   const run: RunSoFar = {
     isRecorded: true,
@@ -71,7 +75,9 @@ export function followTranscript(file: string, startedAt: number, previous?: Run
 }
 
 function isCommand({ message }: Row, name: string): boolean {
-  return typeof message?.content === "string" && message.content.includes(`<command-name>/${name}<`);
+  return (
+    typeof message?.content === "string" && message.content.includes(`<command-name>/${name}<`)
+  );
 }
 
 function outcomeOf({ isApiErrorMessage, apiError, quotaLimits }: Row, at: number): TurnOutcome {
