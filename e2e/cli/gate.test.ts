@@ -79,6 +79,34 @@ test("a block is red on a terminal, exits 75, and lets other commands pass", asy
   expect((await box.spillway(["run", "--account", "claude:default", "--", "claude"])).code).toBe(0);
 });
 
+test.for([
+  { TZ: "Asia/Tokyo", shown: "Sun 8 Mar 20:00" },
+  // New York's clocks go forward four hours before it.
+  { TZ: "America/New_York", shown: "Sun 8 Mar 07:00" },
+])("a reset is one instant, shown by the clock of $TZ", async ({ TZ, shown }, { box }) => {
+  const reset = "2099-03-08T11:00:00.000Z";
+  box.signIn("claude", { session: 99, sessionResetsAt: Date.parse(reset) });
+  await useRules(box, rule("stop", BLOCK));
+  expect(await box.json(["explain", "--", "claude"], { env: { TZ } })).toMatchObject({
+    retryAt: reset,
+    summary: expect.stringContaining(shown),
+  });
+});
+
+test("overage at 100 % fires no rule while the plan is at 5 %", async ({ box }) => {
+  box.signIn("claude", {
+    usageBody: {
+      five_hour: { utilization: 5, resets_at: "2099-01-01T00:00:00Z" },
+      extra_usage: { is_enabled: true, monthly_limit: 5000, used_credits: 5000, utilization: 100 },
+    },
+  });
+  await useRules(box, rule("stop", BLOCK));
+  expect(await box.json(["explain", "--", "claude"])).toMatchObject({
+    outcome: "unchanged",
+    trace: [{ kind: "not-met", gauge: { usedPercent: 5 } }],
+  });
+});
+
 test("a redirect changes the account alone, and no file of the user's", async ({ box }) => {
   const work = await addAccount(box, "claude", { name: "work", session: 99 });
   const { dir } = box.signIn("claude");

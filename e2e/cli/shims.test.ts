@@ -103,6 +103,7 @@ test("the shell's file is edited only when asked, and comes back byte for byte",
   const shim = (await box.shell(". ~/.profile; command -v claude")).stdout.trim();
   expect(dirname(shim)).toBe(join(box.spillwayHome, "shims"));
 
+  await box.json(["shims", "install", "--edit-shell", "--dir", join(box.home, "second")]);
   await box.json(["shims", "uninstall"]);
   expect([readFileSync(profile), existsSync(shim)]).toEqual([original, false]);
 });

@@ -12,6 +12,7 @@ const CLIS = {
     ready: /❯[^]*(shift\+tab|shortcuts)/,
     conversations: "projects",
     resumesLast: ["--continue"],
+    signInFile: ".credentials.json",
   },
   codex: {
     flags: ["-m", "gpt-6-luna", "-c", "model_reasoning_effort=low", "-s", "read-only"],
@@ -20,6 +21,7 @@ const CLIS = {
     ready: /Ask Codex[^]*~\/project/,
     conversations: "sessions",
     resumesLast: ["resume", "--last"],
+    signInFile: "auth.json",
   },
 };
 
@@ -74,6 +76,9 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
 
   test("goes on from its limit on the spare account, as it was", async ({ box }) => {
     const { own, spare } = await twoAccounts(box, provider);
+    const signIns = () =>
+      [own, spare].map(({ dir }) => readFileSync(join(dir, cli.signInFile), "utf8"));
+    const before = signIns();
     const terminal = await open(box, provider, [provider, ...cli.flags]);
     await send(terminal, "remember-the-heron");
     await terminal.waitFor(`Reply from ${own.id}`);
@@ -97,6 +102,11 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
       ".jsonl",
     );
     expect(await movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
+
+    expect(signIns()).toEqual(before);
+    // The copied conversation tells of a limit, which was the old account's.
+    const { accounts } = await box.json(["usage", "--refresh"]);
+    expect(accounts.find(({ id }) => id === spare.id).gauges[0].usedPercent).toBe(10);
 
     // After the reset, the first account goes on from where the spare stopped.
     await terminal.waitFor(new RegExp(`third-task[^]*Reply from ${spare.id}`));

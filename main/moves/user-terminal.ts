@@ -69,7 +69,7 @@ export class UserTerminal {
   }
 
   /** Whether ending the agent now could lose something that the user has typed or chosen. */
-  mayLoseInput({ isRecorded, promptedAt, outcome }: AgentState): boolean {
+  mayLoseInput({ isRecorded = true, promptedAt, outcome }: AgentState): boolean {
     const recordedAt = outcome?.kind === "limit" ? outcome.at : promptedAt;
     if (!isRecorded && this.#pressedAt > recordedAt) return true;
     if (Date.now() - this.#typedAt < PAUSE_IN_TYPING) return true;

@@ -31,9 +31,9 @@ export interface AgentState {
   isBusy: boolean;
   /**
    * Whether the CLI has written down which conversation is open, and its mode, model and effort.
-   * If not, keys pressed since the latest turn may have made a choice that `resume` would undo.
+   * While false, keys pressed since the latest turn may have made a choice that `resume` would undo.
    */
-  isRecorded: boolean;
+  isRecorded?: boolean;
   /** When the latest turn began; 0 before the first. */
   promptedAt: number;
   /** How the latest turn has gone so far. Null until the provider first answers. */

@@ -14,7 +14,8 @@ import { SECOND } from "#shared/time.ts";
 import { cmdShim, shShim } from "./scripts.ts";
 import { addPathLine, hasPathLine, removePathLine, shellSetup } from "./shell-file.ts";
 
-const SHIM_FOLDER: Setting<string | null> = { key: "shimFolder", initial: null };
+/** Every folder that shims were written to, the latest first. */
+const SHIM_FOLDERS: Setting<string[]> = { key: "shimFolders", initial: [] };
 const CALLED_COPY: Setting<string | null> = { key: "shimsCall", initial: null };
 const IS_WINDOWS = process.platform === "win32";
 
@@ -79,7 +80,7 @@ export function installShims(
     );
     renameSync(`${file}.new`, file);
   }
-  store.settings.set(SHIM_FOLDER, directory);
+  store.settings.update(SHIM_FOLDERS, (earlier) => [...new Set([directory, ...earlier])]);
   store.settings.set(CALLED_COPY, store.cliFolder);
   if (editShellFile) addPathLine(shellSetup(directory, store.env));
   return shimsStatus(store, directory);
@@ -94,9 +95,11 @@ export function shimsCallAnotherCopy(store: Store): boolean {
 
 export function uninstallShims(store: Store, given: string | undefined): ShimsStatus {
   const directory = given ? resolve(given) : shimFolder(store);
-  for (const file of PROVIDERS.map((provider) => shimFile(directory, provider)).filter(isShim))
-    rmSync(file);
-  removePathLine(shellSetup(directory, store.env));
+  for (const folder of new Set([directory, ...(given ? [] : store.settings.get(SHIM_FOLDERS))])) {
+    for (const file of PROVIDERS.map((provider) => shimFile(folder, provider)).filter(isShim))
+      rmSync(file);
+    removePathLine(shellSetup(folder, store.env));
+  }
   return shimsStatus(store, directory);
 }
 
@@ -105,7 +108,7 @@ export function shimFile(directory: string, { command }: Pick<Provider, "command
 }
 
 function shimFolder({ settings, folder }: Store): string {
-  return settings.get(SHIM_FOLDER) ?? join(folder, "shims");
+  return settings.get(SHIM_FOLDERS)[0] ?? join(folder, "shims");
 }
 
 /** Electron takes several times as long as Node to start, so it is only the fallback. */

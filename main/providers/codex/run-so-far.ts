@@ -23,7 +23,7 @@ const Row = z.object({
 });
 
 /** What a rollout says about the process that is writing it. */
-export type RunSoFar = Omit<AgentState, "isRecorded">;
+export type RunSoFar = AgentState;
 
 export function followRollout(file: string, startedAt: number): () => RunSoFar {
   const newRows = tailRows(file, Row);

@@ -51,8 +51,7 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
       const { isBusy = false, promptedAt = 0, outcome = null } = runSoFar() ?? {};
       const owesFirstPrompt = line.words.length > 0 && !followed;
       // The dashboard holds several conversations in one process, and only one could go along.
-      const mustStay = isBusy || owesFirstPrompt || others.length > 0;
-      return { isBusy: mustStay, isRecorded: true, promptedAt, outcome };
+      return { isBusy: isBusy || owesFirstPrompt || others.length > 0, promptedAt, outcome };
     },
 
     resume(to, prompt) {

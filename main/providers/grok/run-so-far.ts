@@ -21,7 +21,7 @@ const FailedTurn = z.object({
 const AT_LIMIT = /status 402|usage (balance|limit)|out of credits/i;
 
 /** What a conversation's folder says about the process that is writing it. */
-export interface RunSoFar extends Omit<AgentState, "isRecorded"> {
+export interface RunSoFar extends AgentState {
   /** Set once the user has switched always-approve on or off. */
   approvesAll: boolean | null;
 }
