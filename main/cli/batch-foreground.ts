@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { batchNamed, missingSecret, reportOn, stateOf } from "#main/batch/batches.ts";
 import { claimIfDue, interrupt, makeDue } from "#main/batch/controls.ts";
 import { BatchRun } from "#main/batch/run.ts";
@@ -17,6 +18,9 @@ import { exitCodeOf, say } from "./say.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const CLEAR_LINE = "\r\u001B[2K";
+
+// A batch keeps about 15 MB alive, but over a long one V8 would grow its nursery to 128 MB.
+setFlagsFromString("--semi-space-growth-factor=1");
 
 export async function runHere(
   call: Call,
