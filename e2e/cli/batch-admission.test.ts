@@ -171,6 +171,9 @@ test("a budget that never resets says how many fit, and --limit runs those", asy
     stderr: expect.stringContaining("--limit 7 runs those"),
   });
   expect(endpoint.prompts).toEqual([]);
+  const planning = `plan --items 20 ${PRICED}`.split(" ");
+  expect((await box.json(planning)).summary).toMatch(/^Only 7 of 20 .* never resets/);
+  expect((await box.spillway([...planning, "--keep", "30"])).stderr).toContain("not a budget");
 
   expect(await box.spillway(endpoint.run(`${PRICED} --limit 7`))).toMatchObject({
     code: 0,
@@ -197,7 +200,10 @@ test("a ledger file is imported once, keeps equal lines and loses only a torn la
 }) => {
   await setBudget(box, 10_000, { window: "never" });
   const line = `{"ts":1700000000.25,"job_id":"old","tokens_in":80,"tokens_out":20,"status":"retry","idem_key":"007"}\n`;
-  writeFileSync(join(box.project, "old.jsonl"), `${line}${line}{"ts":17000`);
+  writeFileSync(
+    join(box.project, "old.jsonl"),
+    Buffer.from(`${line}${line}{"job_id":"é`).subarray(0, -1),
+  );
   const importing = "ledger import old.jsonl --budget free".split(" ");
 
   expect(await box.json(importing)).toEqual({ added: 2, alreadyThere: 0, tornRow: 3 });
@@ -230,6 +236,58 @@ test("new text under an old key is new work, and new checks apply to old results
   await box.json(endpoint.run("--expect ^G"));
   expect(resultsOf(box).map(({ output }) => output)).toEqual(["GOLD", "GREY"]);
   expect(endpoint.prompts.slice(3)).toEqual(["grey", "red"]);
+});
+
+test("a mistyped check keeps to --limit, and the results return free once it is mended", async ({
+  box,
+}) => {
+  const endpoint = new Endpoint(box);
+  writeItems(box, 6);
+  await box.json(endpoint.run());
+
+  expect((await box.spillway(endpoint.run("--expect ^ITME --limit 1 --retries 0"))).code).toBe(1);
+  expect([endpoint.prompts.length, resultsOf(box).length]).toEqual([7, 0]);
+
+  expect((await box.spillway(endpoint.run("--expect ^ITEM"))).code).toBe(0);
+  expect([endpoint.prompts.length, resultsOf(box).length]).toEqual([7, 6]);
+});
+
+test("a pause while results are checked again does not pass the rest", async ({ box }) => {
+  const endpoint = new Endpoint(box);
+  writeItems(box, 3);
+  await box.json(endpoint.run());
+
+  const interrupting = ["--validate", "kill -TERM $PPID; sleep 1"];
+  expect((await box.spillway([...endpoint.run(), ...interrupting])).code).toBe(1);
+  expect(resultsOf(box).length).toBeLessThan(3);
+
+  expect((await box.spillway(endpoint.run())).code).toBe(0);
+  expect(endpoint.prompts).toHaveLength(3);
+});
+
+test.for(["word", "語x"])(
+  "long items of %s after short ones stay under the ceiling",
+  async (word, { box }) => {
+    const endpoint = new Endpoint(box);
+    endpoint.script = (prompt) => ({ tokens: 3000 + Math.ceil(Buffer.byteLength(prompt) / 4) });
+    await setBudget(box, 30_000);
+    writeItems(box, ["a", "b", "c", ...Array(3).fill(word.repeat(4000))]);
+
+    expect((await box.spillway(endpoint.run("--budget free --concurrency 8"))).code).toBe(75);
+    expect(endpoint.tokens).toBe(3 * 3001 + 2 * 7000);
+  },
+);
+
+test("the only copy of some results is not overwritten", async ({ box }) => {
+  const endpoint = new Endpoint(box);
+  writeItems(box, 2);
+  await box.json(endpoint.run(), { env: { SPILLWAY_HOME: join(box.root, "another-machine") } });
+
+  expect(await box.spillway(endpoint.run())).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no record of"),
+  });
+  expect([endpoint.prompts.length, resultsOf(box).length]).toEqual([2, 2]);
 });
 
 test("bad input is named before anything is spent or overwritten", async ({ box }) => {

@@ -11,7 +11,12 @@ import {
   TOO_LARGE,
 } from "#shared/admission/plan.ts";
 import { tokensIn } from "#shared/admission/template.ts";
-import { countOf, describePlan, describeTooLarge } from "#shared/admission/words.ts";
+import {
+  countOf,
+  describeNoReset,
+  describePlan,
+  describeTooLarge,
+} from "#shared/admission/words.ts";
 import type { BatchPlan } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Job, Role } from "./batches.ts";
@@ -127,10 +132,7 @@ function planFor(room: Room, { job, role, items }: Request): Plan {
     const fits = fitsIn(room, job);
     const advice =
       fits > 0 ? `--limit ${fits} runs those.` : "Raise it with `spillway budgets set`.";
-    throw new OperationError(
-      "invalid",
-      `Only ${fits} of ${countOf(items, "item")} fit in ${room.against}, which never resets, so the rest cannot be deferred. ${advice}`,
-    );
+    throw new OperationError("invalid", `${describeNoReset(fits, items, room.against)} ${advice}`);
   }
   return plan;
 }

@@ -22,15 +22,31 @@ export interface Result {
 export type DoneItem = Omit<Item, "prompt"> & Omit<Result, "rerouted"> & { rerouted: number };
 
 const PAGE = 100;
+const RESULT = "output, model, rerouted, passed_checks AS passedChecks";
 const THE_ITEM = "job = ? AND key = ? AND hash = ?";
 
 export function pendingItems(db: Database, job: string): Generator<Item> {
-  return inTurn(db, job, "pending", "prompt");
+  return inTurn(db, job, "state = 'pending'", "prompt");
 }
 
 /** In the order of the file. */
 export function doneItems(db: Database, job: string): Generator<DoneItem> {
-  return inTurn(db, job, "done", "output, model, rerouted, passed_checks AS passedChecks");
+  return inTurn(db, job, "state = 'done'", RESULT);
+}
+
+/** Results that have not passed these checks. A withdrawn one is paid for, so it gets another look. */
+export function* uncheckedResults(db: Database, job: string, checks: string): Generator<DoneItem> {
+  yield* inTurn<DoneItem>(db, job, "state = 'pending' AND output IS NOT NULL", RESULT);
+  for (const item of doneItems(db, job)) if (item.passedChecks !== checks) yield item;
+}
+
+export function skipBeyond(db: Database, job: string, limit: number): void {
+  db.run(
+    `UPDATE batch_items SET state = 'skipped' WHERE rowid IN (
+       SELECT rowid FROM batch_items WHERE job = ? AND state = 'pending' ORDER BY failures, row LIMIT -1 OFFSET ?)`,
+    job,
+    limit,
+  );
 }
 
 export function countItems(db: Database, job: string): BatchReport["items"] {
@@ -92,7 +108,8 @@ export function confirmResult(
   passedChecks: string,
 ): void {
   db.run(
-    `UPDATE batch_items SET passed_checks = ?, output = ? WHERE ${THE_ITEM}`,
+    `UPDATE batch_items SET state = 'done', failures = 0, note = NULL, passed_checks = ?, output = ?
+     WHERE ${THE_ITEM}`,
     passedChecks,
     item.output,
     job,
@@ -134,16 +151,15 @@ export function pageOfItems(
 function* inTurn<Row extends Pick<Item, "failures" | "row">>(
   db: Database,
   job: string,
-  state: ItemState,
+  condition: string,
   columns: string,
 ): Generator<Row> {
   let last: Pick<Item, "failures" | "row"> | undefined = { failures: 0, row: 0 };
   while (last) {
     const page: Row[] = db.all<Row>(
       `SELECT key, hash, row, failures, ${columns} FROM batch_items
-       WHERE job = ? AND state = ? AND (failures, row) > (?, ?) ORDER BY failures, row LIMIT ${PAGE}`,
+       WHERE job = ? AND ${condition} AND (failures, row) > (?, ?) ORDER BY failures, row LIMIT ${PAGE}`,
       job,
-      state,
       last.failures,
       last.row,
     );

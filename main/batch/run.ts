@@ -19,7 +19,14 @@ import {
 import { Breaker } from "./breaker.ts";
 import { type Checks, compileChecks } from "./checks.ts";
 import { rewriteOutFile } from "./files/out-file.ts";
-import { confirmResult, countItems, doneItems, pendingItems, withdrawResult } from "./items.ts";
+import {
+  confirmResult,
+  countItems,
+  pendingItems,
+  skipBeyond,
+  uncheckedResults,
+  withdrawResult,
+} from "./items.ts";
 import { type Hold, isHold, type Lane } from "./lanes/lane.ts";
 import { openLane } from "./lanes/open-lane.ts";
 import { pause } from "./pause.ts";
@@ -74,6 +81,7 @@ export class BatchRun {
     const job = this.#job;
     const checks = await compileChecks(job, environmentOf(job, this.#services.env));
     await this.#recheckResults(checks);
+    if (job.limit !== undefined) skipBeyond(this.#services.db, job.job, job.limit);
     rewriteOutFile(this.#services.db, job);
 
     const hold = await this.#drain("target", job.target, checks);
@@ -86,11 +94,10 @@ export class BatchRun {
 
   async #recheckResults(checks: Checks): Promise<void> {
     const { db } = this.#services;
-    for (const item of doneItems(db, this.#job.job)) {
-      if (this.#halt.signal.aborted) return;
-      if (item.passedChecks === checks.fingerprint) continue;
-      const verdict = await checks.judge(item.key, item.output);
-      if (verdict.problem !== undefined) withdrawResult(db, this.#job.job, item);
+    for (const item of uncheckedResults(db, this.#job.job, checks.fingerprint)) {
+      // What a pause leaves unchecked must not count as done.
+      const verdict = this.#halt.signal.aborted ? null : await checks.judge(item.key, item.output);
+      if (!verdict || verdict.problem !== undefined) withdrawResult(db, this.#job.job, item);
       else confirmResult(db, this.#job.job, { ...item, ...verdict }, checks.fingerprint);
     }
   }
@@ -120,6 +127,7 @@ export class BatchRun {
           lane,
           checks,
           breaker,
+          overheads: [],
           lease: this.#lease,
           ...signals,
         });

@@ -60,7 +60,7 @@ export class StagedItems {
 
   /** Makes these the job's items. Those that have a result keep it, and failed ones are tried again. */
   commit(): void {
-    const { job, limit } = this.#job;
+    const { job } = this.#job;
     const run = (sql: string, ...values: number[]): number =>
       this.#db.run(sql, this.#load, job, ...values);
 
@@ -77,13 +77,6 @@ export class StagedItems {
        SELECT ?2, key, hash, row, 'pending', prompt FROM staged NOT INDEXED WHERE load = ?1
        ON CONFLICT DO UPDATE SET row = excluded.row, state = iif(state IN ('done', 'shelved'), 'done', 'pending')
        WHERE row != excluded.row OR state NOT IN ('done', 'pending')`,
-    );
-    if (limit === undefined) return;
-    this.#db.run(
-      `UPDATE batch_items SET state = 'skipped' WHERE rowid IN (
-         SELECT rowid FROM batch_items WHERE job = ? AND state = 'pending' ORDER BY failures, row LIMIT -1 OFFSET ?)`,
-      job,
-      limit,
     );
   }
 

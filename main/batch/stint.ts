@@ -16,7 +16,7 @@ import { type Hold, isHold, type Lane } from "./lanes/lane.ts";
 import { pause } from "./pause.ts";
 
 const BACK_OFF = SECOND / 2;
-const RECENT_COSTS = 20;
+const RECENT_ATTEMPTS = 20;
 /** After a 429 that names no time, and at the least after one that does. */
 const AFTER_LIMIT = { unknown: 15 * MINUTE, least: MINUTE, most: 31 * DAY };
 
@@ -28,6 +28,8 @@ export interface Shift {
   lease: JobLease;
   checks: Checks;
   breaker: Breaker;
+  /** What each of the latest attempts cost beyond its prompt. */
+  overheads: number[];
   /** Start no more attempts. */
   halt: AbortSignal;
   /** Give up those in flight too. */
@@ -50,7 +52,6 @@ export class Stint {
   readonly #shift: Shift;
   readonly #admission: Admission;
   readonly #turnstile = new Mutex();
-  readonly #recentCosts: number[] = [];
   readonly #over = new AbortController();
   readonly #signal: AbortSignal;
   #hold: Hold | null = null;
@@ -118,12 +119,12 @@ export class Stint {
 
   /** Bills before it asks, so that an attempt stays billed whatever becomes of this process. */
   #bill({ key, prompt }: Item): Ticket | Hold | null {
-    const { db, job, role, lane, lease } = this.#shift;
+    const { db, job, role, lane, lease, overheads } = this.#shift;
     const { tokens, cost, plan } = this.#admission;
     if (!lease.renew() || stateOf(db, job.job) !== "running") return null;
 
-    const usual = cost.source === "guessed" && this.#recentCosts.length > 0 ? 0 : cost.perItem;
-    const estimate = Math.max(usual, tokensIn(prompt), ...this.#recentCosts);
+    const usual = cost.source === "guessed" && overheads.length > 0 ? 0 : cost.perItem;
+    const estimate = Math.max(usual, tokensIn(prompt) + Math.max(0, ...overheads));
     const hold = tokens?.holdAgainst(estimate, plan.itemsNow + plan.itemsLater);
     if (hold) return hold;
 
@@ -187,7 +188,7 @@ export class Stint {
     judged: Judged,
     triesAgain: boolean,
   ): void {
-    const { db, job, role, lane, lease, checks } = this.#shift;
+    const { db, job, role, lane, lease, checks, overheads } = this.#shift;
     const answerTokens = answer.fault ? 0 : tokensIn(answer.text);
     const usage = answer.usage ?? {
       tokensIn: Math.max(tokensIn(item.prompt), entry.tokensIn - answerTokens),
@@ -199,7 +200,8 @@ export class Stint {
     const result = judged.fault
       ? null
       : { ...judged, rerouted: role === "reroute", passedChecks: checks.fingerprint };
-    if (this.#recentCosts.push(tokensOf([usage])) > RECENT_COSTS) this.#recentCosts.shift();
+    if (overheads.push(tokensOf([usage]) - tokensIn(item.prompt)) > RECENT_ATTEMPTS)
+      overheads.shift();
 
     const isOursToWrite = db.transaction(() => {
       const failure = triesAgain ? "retry" : "failed";

@@ -11,7 +11,12 @@ import {
   planAdmission,
   TOO_LARGE,
 } from "#shared/admission/plan.ts";
-import { describePlan, describeTooLarge, type Unit } from "#shared/admission/words.ts";
+import {
+  describeNoReset,
+  describePlan,
+  describeTooLarge,
+  type Unit,
+} from "#shared/admission/words.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import type { ledgerOperations } from "#shared/operations/ledger.ts";
 import { isSameGauge } from "#shared/quota/gauge.ts";
@@ -25,6 +30,7 @@ type Question = z.output<Operation["input"]>;
 type Figures = Pick<Demand, "budget" | "headroom" | "perItem" | "replay"> & {
   unit: Unit;
   resetsAt: number | null;
+  neverResets?: boolean;
 };
 
 /** The plan for a batch that someone else will run. */
@@ -52,14 +58,23 @@ export async function quotePlan(
     resetsAt: toIso(figures.resetsAt),
   };
   const plan = planAdmission(demand);
-  if (plan !== TOO_LARGE) return { ...plan, summary: describePlan(plan, demand), ...basis };
+  if (plan !== TOO_LARGE) {
+    const summary =
+      figures.neverResets && plan.itemsLater > 0
+        ? describeNoReset(itemsWithin(headroom, demand), demand.items, `the budget "${budget}"`)
+        : describePlan(plan, demand);
+    return { ...plan, summary, ...basis };
+  }
 
   const whole = ceilingOf({ ...demand, headroom: figures.budget });
   return { error: plan, summary: describeTooLarge(perItem * (1 + replay), whole, unit), ...basis };
 }
 
 function inTokens({ db }: Services, question: Question): Figures {
-  const { budget = 0, spent } = question;
+  const { budget = 0, spent, keep } = question;
+  if (keep > 0) {
+    throw invalidInput([{ field: "keep", message: "is for an account's gauges, not a budget" }]);
+  }
   const { perItem, replay } = unitCostOf(db, question);
   if (perItem === null) throw unmeasured("perItem");
   const cost = { unit: "tokens", perItem, replay } as const;
@@ -72,7 +87,13 @@ function inTokens({ db }: Services, question: Question): Figures {
   const named = budgetNamed(db, budget);
   const period = periodAt(named.window, Date.now());
   const { headroom } = standingOf(db, named, null, period);
-  return { ...cost, budget: named.tokens, headroom, resetsAt: period.end };
+  return {
+    ...cost,
+    budget: named.tokens,
+    headroom,
+    resetsAt: period.end,
+    neverResets: named.window.kind === "never",
+  };
 }
 
 async function inPercent(services: Services, id: string, question: Question): Promise<Figures> {

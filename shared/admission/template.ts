@@ -10,7 +10,7 @@ export function fillIn(template: string, values: ReadonlyMap<string, string>): s
   return template.replace(PLACEHOLDER, (_, name: string) => values.get(name) ?? "");
 }
 
-/** A rough count for text that no model has counted yet. */
+/** A rough count for text that no model has counted yet. By bytes, since other scripts cost more a letter. */
 export function tokensIn(text: string): number {
-  return Math.ceil(text.length / 4);
+  return Math.ceil(new TextEncoder().encode(text).length / 4);
 }

@@ -65,6 +65,10 @@ function deadlineNote({ deadline, idempotent, rerouteTarget }: RerouteConditions
     : ` The deadline will be missed, because ${unmet.join(" and ")}.`;
 }
 
+export function describeNoReset(fits: number, items: number, budget: string): string {
+  return `Only ${formatCount(fits)} of ${countOf(items, "item")} fit in ${budget}, which never resets, so the rest cannot be deferred.`;
+}
+
 export function describeTooLarge(cost: number, ceiling: number, unit: Unit): string {
   return `One item takes ${formatAmount(cost, unit)} with its retries, and a whole window allows ${formatAmount(ceiling, unit)}. Waiting would not help.`;
 }

@@ -28,6 +28,7 @@ test.each([
   ["with another header case", "a.csv", CLEAN.replace("id,text", " ID ,Text")],
   ["with a title and empty rows", "a.csv", `Tickets; March,\n,\n${CLEAN},\n\n`],
   ["with a space after each separator", "a.csv", 'id; text\n007;"a, b; c "\n7;" é\n""q"""'],
+  ["in two parts and joined", "a.csv", `\uFEFF${CLEAN.replace("\n7", "\n\uFEFFid,text\n7")}`],
   ["with a separator line", "a.csv", `sep=,\n${CLEAN}`],
   [
     "as Unicode text",
@@ -49,10 +50,26 @@ test.each([
 test.each([
   ["a.txt", 'a, b\n\n"c\n', ["a, b", '"c']],
   ["a.csv", 'text\na, b\n"c, d"\n', ["a, b", "c, d"]],
+  ["a.txt", 'id,text\n1,"a, b"\n', ["a, b"]],
+  ["a.txt", "Tickets\t\nid\ttext\n1\ta, b\n", ["a, b"]],
   ["a.tsv", 'id\ttext\n1\tShe said "hi"\n2\t5" nails\n', ['She said "hi"', '5" nails']],
 ])("%s keeps commas and quotes that are text", async (name, content, texts) => {
   expect((await read(name, content, ["text"])).flat()).toEqual(texts);
 });
+
+test.each(["1.10", "1e3", "-0.0", "12345678901234567890", '{"a\\"1":[19.90,"2.50",true,null]}'])(
+  "JSON Lines keep %s as it is written",
+  async (value) => {
+    expect(await read("a.jsonl", `{"text": "1.0", "id": ${value}}`)).toEqual([[value, "1.0"]]);
+  },
+);
+
+test.each(["Text, call or write\nb\n", "text\nb\n"])(
+  "the first line of %j is neither dropped nor run on a guess",
+  async (content) => {
+    await expect(read("a.txt", content, ["text"])).rejects.toThrow("a header or an item");
+  },
+);
 
 test("a character or a line end that two reads split stays whole", async () => {
   const items = await read("a.csv", `id,text\r\n${'1,"é\r\né"\r\n'.repeat(70_000)}`);
@@ -69,7 +86,7 @@ test.each([
   ["a.csv", 'id,text\n1,"a\n2,b\n', "row 2: a quote is not closed"],
   ["a.csv", Buffer.from("id,text\n1,é\n", "latin1"), "is not UTF-8"],
   ["a.jsonl", '{"id":1,"text":"a"}\n{"id":2}\n', 'row 2: there is no column "text"'],
-  ["a.jsonl", '{"id":12345678901234567890,"text":"a"}', "would lose digits"],
+  ["a.csv", 'id, text, note\n1, "a, b"\n', "row 2: a space stands before a quote"],
   ["a.json", '[{"id":1,"text":"a"}]', "turns an array into lines"],
 ])("%s holding %j is refused by name", async (name, content, message) => {
   await expect(read(name, content)).rejects.toThrow(message);

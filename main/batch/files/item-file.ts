@@ -1,14 +1,19 @@
+import { randomUUID } from "node:crypto";
 import { extname } from "node:path";
 import { isPlainObject } from "es-toolkit";
 import type { ItemFormat } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { type ItemSource, noColumn, type OnItem, placesOf } from "./columns.ts";
-import { readTable } from "./table-file.ts";
+import { HEADER_WITHIN, readTable } from "./table-file.ts";
 import { badRow, linesOf, textOf } from "./text-file.ts";
 
 /** What a prompt calls a plain line. */
 const LINE_COLUMNS = ["text", "line"];
 const HEAD = 32_000;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g;
+const NUMBER_MARK = randomUUID();
+const MARKED_NUMBER = new RegExp(`"${NUMBER_MARK}(.*?)"`, "g");
 
 const FORMAT_OF_EXTENSION: Record<string, ItemFormat> = {
   ".csv": "csv",
@@ -56,16 +61,21 @@ function formatOf({ file, columns }: ItemSource, head: string): ItemFormat {
   if (named) return named;
   if (/^\s*\{\s*"/.test(head)) return "jsonl";
 
+  const namesAll = (cells: readonly string[]): boolean =>
+    columns.every((column) => placesOf(column, cells).length > 0);
+  if (!namesAll(LINE_COLUMNS)) return "tsv";
+
   // A spreadsheet saves "Unicode text" as .txt, with tabs and a header.
-  const cells =
-    head
-      .trimStart()
-      .split("\n", 1)[0]
-      ?.split(/[\t,;]/) ?? [];
-  const hasHeader =
-    cells.length > 1 && columns.every((column) => placesOf(column, cells).length > 0);
-  const wantsOnlyLines = columns.every((column) => placesOf(column, LINE_COLUMNS).length > 0);
-  return wantsOnlyLines && !hasHeader ? "lines" : "tsv";
+  const lines = head.trimStart().split("\n", HEADER_WITHIN);
+  if (lines.some((line) => line.includes("\t") && namesAll(line.split("\t")))) return "tsv";
+  const [first = ""] = lines;
+  if (!namesAll(first.split(/[,;]/))) return "lines";
+  // Prose has a space after its commas.
+  if (/[,;]\S/.test(first)) return "csv";
+  throw new OperationError(
+    "invalid",
+    `${file} starts with ${JSON.stringify(first.slice(0, 80))}, which could be a header or an item. Say which with --format csv or --format lines.`,
+  );
 }
 
 async function readLines(
@@ -107,13 +117,18 @@ async function readJsonLines(
         throw badRow(file, row, `"${column}" could be "${name}" or "${twin}"`);
 
       const value = fields[name] ?? "";
-      if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-        throw badRow(file, row, `"${name}" is a number that would lose digits; put it in quotes`);
-      }
-      return typeof value === "string" ? value : JSON.stringify(value);
+      return typeof value === "string" ? value : jsonOf(name, text);
     };
     onItem(row, new Map(columns.map((column) => [column, valueOf(column)])));
   }
+}
+
+/** A field with its numbers as they were written. Parsing would make 1.10 into 1.1, and round a long id. */
+function jsonOf(name: string, line: string): string {
+  const marked = line.replace(STRING_OR_NUMBER, (token, number?: string) =>
+    number ? `"${NUMBER_MARK}${number}"` : token,
+  );
+  return JSON.stringify(parseObject(marked)?.[name]).replace(MARKED_NUMBER, "$1");
 }
 
 export function parseObject(text: string): Record<string, unknown> | null {

@@ -13,13 +13,18 @@ import { problemsOf } from "#shared/operations/errors.ts";
 import { AttemptStatus, AttemptTokens } from "#shared/operations/ledger.ts";
 import { DAY, SECOND } from "#shared/time.ts";
 import { parseObject } from "./item-file.ts";
-import { badRow, linesOf } from "./text-file.ts";
+import { badRow, linesOf, textOf } from "./text-file.ts";
 
 /** Short enough that a launch never waits long for the store. */
 const PER_TRANSACTION = 2000;
 const MAX_ENTRIES = 2_000_000;
 
-const Id = z.union([z.string(), z.int()]).transform(String);
+const Id = z
+  .union(
+    [z.string(), z.int("is too long for a number; put it in quotes")],
+    "must be text or a whole number",
+  )
+  .transform(String);
 const Line = z.object({
   ts: z
     .number()
@@ -52,7 +57,7 @@ export async function importLedger(
   const entries: NewEntry[] = [];
   let tornRow: number | null = null;
 
-  for await (const { row, text } of linesOf(file)) {
+  for await (const { row, text } of linesOf(file, textOf(file, { mayBeTorn: true }))) {
     if (tornRow !== null) throw badRow(file, tornRow, "the line is not one whole JSON object");
     if (entries.length === MAX_ENTRIES)
       throw badRow(file, row, "one import takes up to 2,000,000 entries");

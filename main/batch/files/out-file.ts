@@ -11,7 +11,7 @@ import { dirname } from "node:path";
 import type { Database } from "#main/store/database.ts";
 import { statOf } from "#main/system/files.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
-import { type Job, listBatches } from "../batches.ts";
+import { findBatch, type Job, listBatches } from "../batches.ts";
 import { type DoneItem, doneItems } from "../items.ts";
 
 const WRITE_AT = 64_000;
@@ -37,6 +37,11 @@ export function checkOutFile(db: Database, { job, out }: Job): void {
   closeSync(descriptor);
   if (!found.equals(opening.subarray(0, found.length))) {
     refuse("holds something other than this job's results. Move it, or name another file");
+  }
+  if (stats.size > 0 && !findBatch(db, job)) {
+    refuse(
+      "holds results that Spillway has no record of, and would overwrite. Move it, or name another file",
+    );
   }
 }
 

@@ -7,7 +7,7 @@ import { badRow, MAX_ROW } from "./text-file.ts";
 const SEPARATORS = [",", ";", "\t", "|"];
 /** For a table of one column, whose commas a spreadsheet may have left unquoted. */
 const NO_SEPARATOR = "\0";
-const HEADER_WITHIN = 20;
+export const HEADER_WITHIN = 20;
 
 interface Text {
   /** The start of `pieces`. */
@@ -32,6 +32,8 @@ export function readTable(source: ItemSource, text: Text, onItem: OnItem): Promi
     return [column, place] as const;
   });
 
+  const isSpaced = (place: number): boolean => header.names[place]?.startsWith(" ") ?? false;
+
   let row = 0;
   let sinceLastRow = 0;
   const step = ({ data: cells, errors }: Papa.ParseStepResult<string[]>): void => {
@@ -44,8 +46,15 @@ export function readTable(source: ItemSource, text: Text, onItem: OnItem): Promi
         "a quote is not closed, or text follows its end; inside quotes, a quote is written twice",
       );
     if (row <= header.row || cells.every((cell) => !cell.trim())) return;
-    // Files that were joined together repeat their header.
-    if (cells.length > 1 && cells.every((cell, place) => cell === header.names[place])) return;
+    // Files that were joined together repeat their header, and its byte-order mark, which is trimmed.
+    if (
+      cells.length > 1 &&
+      cells.every((cell, place) => cell.trim() === header.names[place]?.trim())
+    )
+      return;
+    if (cells.some((cell, place) => isSpaced(place) && /^ +"/.test(cell))) {
+      throw badRow(file, row, "a space stands before a quote, which must open its cell");
+    }
     if (cells.slice(header.names.length).some((cell) => cell.trim())) {
       throw badRow(
         file,
@@ -58,7 +67,7 @@ export function readTable(source: ItemSource, text: Text, onItem: OnItem): Promi
       const cell = cells[place];
       if (cell === undefined) throw badRow(file, row, `the row ends before "${column}"`);
       // Indentation is text, unless the header shows that a space follows every separator.
-      return [column, header.names[place]?.startsWith(" ") ? cell.trim() : cell.trimEnd()] as const;
+      return [column, isSpaced(place) ? cell.trim() : cell.trimEnd()] as const;
     });
     onItem(row, new Map(values));
   };

@@ -11,7 +11,7 @@ export function badRow(file: string, row: number, problem: string): OperationErr
 }
 
 /** A file of any size as pieces of text: UTF-8 or what its byte-order mark says, with "\n" for every line end. */
-export async function* textOf(file: string): AsyncGenerator<string> {
+export async function* textOf(file: string, { mayBeTorn = false } = {}): AsyncGenerator<string> {
   const stats = statOf(file);
   if (!stats || stats.isDirectory())
     throw new OperationError("not-found", `There is no file ${file}.`);
@@ -37,7 +37,8 @@ export async function* textOf(file: string): AsyncGenerator<string> {
     yield (endedInReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
     endedInReturn = text.endsWith("\r");
   }
-  decode();
+  // This refuses a file that ends inside a character.
+  if (!mayBeTorn) decode();
 }
 
 /** The lines that are not blank. */

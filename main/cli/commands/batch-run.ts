@@ -88,7 +88,7 @@ export function addBatchRun(batch: Command): void {
         "  --endpoint http://127.0.0.1:8080/v1 --model small --budget free --out labels.jsonl",
         "spillway batch run items.jsonl --job review --key id --prompt 'Review: {{diff}}' \\",
         "  --provider claude --model haiku --keep 30 --out reviews.jsonl",
-      )}\n\nExit codes: 0 every item is done, 75 some are deferred, 1 some failed or were not run, 2 bad input.`,
+      )}\n\nExit codes: 0 every item (within --limit) is done, 75 some are deferred, 1 some failed or it was stopped, 2 bad input.`,
     )
     .action(async (file: string, { json, wait, dryRun, ...options }: RunOptions) => {
       const spec = await toSpec(file, options);

@@ -25,3 +25,12 @@ test.each([
 
   expect(await readAnswer(stream.split("\n"))).toMatchObject(answer);
 });
+
+test.each([
+  ["", { text: "" }],
+  ["Unknown command", { fault: "refused" }],
+])("the result %j with no reply from a model is %j", async (result, answer) => {
+  const line = JSON.stringify({ type: "result", is_error: false, result });
+
+  expect(await readAnswer([line])).toMatchObject(answer);
+});

@@ -96,8 +96,11 @@ function outcomeOf(result: z.infer<typeof Result>, turn: Turn): Outcome {
 
   const stranger = asked && served.find((model) => !isSameModel(asked, model));
   if (stranger) return otherModel(asked, stranger);
-  const model = served.at(-1);
-  return model ? { text, model } : { fault: "refused", message: `No model was asked: ${text}` };
+  // An empty answer names no model.
+  const model = served.at(-1) ?? null;
+  return model || !text
+    ? { text, model }
+    : { fault: "refused", message: `No model was asked: ${text}` };
 }
 
 function usageOf({ usage, is_error }: z.infer<typeof Result>): Answer["usage"] {
