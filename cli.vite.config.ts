@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 import manifest from "./package.json" with { type: "json" };
@@ -52,6 +53,8 @@ export default defineConfig({
         const environment = builder.environments[name];
         if (environment) await builder.build(environment);
       }
+      // For `npm link`, which sets this only once.
+      chmodSync("out/cli/spillway.cjs", 0o755);
     },
   },
 });
