@@ -5,9 +5,9 @@ import { chromium, type Locator } from "@playwright/test";
 import { median, sumBy } from "es-toolkit";
 import { App } from "#e2e/support/app.ts";
 import { REPO } from "#e2e/support/paths.ts";
-import { createSandbox } from "#e2e/support/sandbox.ts";
+import { createSandbox, type Sandbox } from "#e2e/support/sandbox.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
-import { fillHeavily } from "./heavy-store.ts";
+import { fillStore, type Size } from "./filled-store.ts";
 
 const ELECTRON: string = createRequire(import.meta.url)("electron");
 const EMPTY = join(import.meta.dirname, "empty-window");
@@ -15,14 +15,21 @@ const RUNS = 7;
 /** One whole round of polling, so that the figure holds a scan of every account. */
 const IDLE_FOR = 5 * MINUTE;
 
-const box = await createSandbox();
-try {
-  await fillHeavily(box);
-  console.log("The window, with 20 accounts, 100 rules and 90 days of history");
-  await compareStart();
-  await compareAtRest();
-} finally {
-  await box.dispose();
+await measure({ accounts: 2, rules: 10 }, { withIdle: false });
+await measure({ accounts: 20, rules: 100 }, { withIdle: true });
+
+async function measure(size: Size, { withIdle }: { withIdle: boolean }): Promise<void> {
+  const box = await createSandbox();
+  try {
+    await fillStore(box, size);
+    console.log(
+      `The window, with ${size.accounts} accounts, ${size.rules} rules and 90 days of history`,
+    );
+    await compareStart(box);
+    await compareAtRest(box, withIdle);
+  } finally {
+    await box.dispose();
+  }
 }
 
 function report(what: string, figure: string, target: string): void {
@@ -33,18 +40,18 @@ function ratio(ours: number, empty: number, unit: string): string {
   return `${(ours / empty).toFixed(2)}× (${Math.round(ours)} ${unit}; empty ${Math.round(empty)} ${unit})`;
 }
 
-async function compareStart(): Promise<void> {
+async function compareStart(box: Sandbox): Promise<void> {
   const ours = [];
   const empty = [];
   for (let run = 0; run < RUNS; run++) {
-    empty.push(await timeToGauge(EMPTY));
-    ours.push(await timeToGauge(REPO));
+    empty.push(await timeToGauge(box, EMPTY));
+    ours.push(await timeToGauge(box, REPO));
   }
   report("Stored gauges on screen", ratio(median(ours), median(empty), "ms"), "1.5×");
 }
 
 /** From the spawn to the paint. Playwright's launcher would add its own time to both sides. */
-async function timeToGauge(folder: string): Promise<number> {
+async function timeToGauge(box: Sandbox, folder: string): Promise<number> {
   const spawnedAt = Date.now();
   const electron = box.start([ELECTRON, folder, "--no-sandbox", "--remote-debugging-port=0"]);
   const [endpoint] = /ws:\S+/.exec(await electron.waitFor(/ws:\S+\s/))!;
@@ -67,20 +74,19 @@ async function timeToGauge(folder: string): Promise<number> {
   return paintedAt - spawnedAt;
 }
 
-async function compareAtRest(): Promise<void> {
+async function compareAtRest(box: Sandbox, withIdle: boolean): Promise<void> {
   const emptyApp = await App.launch(box, { executablePath: ELECTRON, args: [EMPTY] });
-  const empty = await atRest(emptyApp, 20 * SECOND);
+  const empty = await atRest(emptyApp, withIdle ? 20 * SECOND : 0);
   await emptyApp.close();
 
   const app = await App.launch(box);
   try {
-    const ours = await atRest(app, IDLE_FOR);
+    const ours = await atRest(app, withIdle ? IDLE_FOR : 0);
     report("Memory, all processes", ratio(ours.megabytes, empty.megabytes, "MB"), "1.3×");
-    report(
-      "Idle CPU, of one core",
-      `${ours.cpuPercent.toFixed(2)} % (empty ${empty.cpuPercent.toFixed(2)} %)`,
-      "1 %",
-    );
+    if (withIdle) {
+      const figure = `${ours.cpuPercent.toFixed(2)} % (empty ${empty.cpuPercent.toFixed(2)} %)`;
+      report("Idle CPU, of one core", figure, "1 %");
+    }
     await timeResponses(app);
   } finally {
     await app.close();

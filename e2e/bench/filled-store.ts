@@ -6,14 +6,19 @@ import { gaugesAt, SAMPLE_ACCOUNTS } from "#main/demo/story.ts";
 import { callAs } from "#main/dispatcher.ts";
 import { DAY, MINUTE } from "#shared/time.ts";
 
-/** 20 accounts, just read, with a reading every 10 minutes for 90 days, and 100 rules. */
-export async function fillHeavily(box: Sandbox): Promise<void> {
+export interface Size {
+  accounts: number;
+  rules: number;
+}
+
+/** Rules, and accounts that were just read, each with a reading every 10 minutes for 90 days. */
+export async function fillStore(box: Sandbox, size: Size): Promise<void> {
   const core = createCore({ env: box.env, cliFolder: dirname(SPILLWAY_CLI) });
   const call = callAs(core.dispatch, "cli");
   const now = Date.now();
   const providers = ["claude", "codex"] as const;
 
-  for (let index = 0; index < 20; index++) {
+  for (let index = 0; index < size.accounts; index++) {
     const provider = providers[index % 2]!;
     const name = index < 2 ? "default" : `account-${index}`;
     const { id, dir } = box.signIn(provider, { name, session: 3 * index, weekly: 2 * index });
@@ -27,7 +32,7 @@ export async function fillHeavily(box: Sandbox): Promise<void> {
     });
   }
 
-  const rules = Array.from({ length: 100 }, (_, index) => ({
+  const rules = Array.from({ length: size.rules }, (_, index) => ({
     name: `Rule ${index + 1}`,
     condition: { provider: providers[index % 2], percent: 100 - Math.floor(index / 4) },
     action: { kind: index % 3 === 0 ? "block-launch" : "reroute-account" },
