@@ -37,7 +37,7 @@ export function desktopHandlers(desktop: Desktop): Handlers<typeof desktopOperat
     desktop_preferences_set({ startAtLogin, ...stored }) {
       if (startAtLogin !== undefined) setStartAtLogin(startAtLogin);
       preferences.set(stored);
-      nativeTheme.themeSource = preferences.get("theme");
+      if (stored.theme) nativeTheme.themeSource = stored.theme;
       return {};
     },
     desktop_unsaved_set({ isUnsaved }) {
