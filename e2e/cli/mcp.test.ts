@@ -172,3 +172,9 @@ test("a CLI that adds nothing is not reported as done", async ({ box }) => {
   expect(code).toBe(1);
   expect(stderr).toContain("To see why, run: codex mcp add spillway --env");
 });
+
+test("launch_explain names the field when a command comes as one string", async ({ mcp }) => {
+  expect(await mcp.refusal("launch_explain", { command: ["claude -p hi"] })).toMatch(
+    /^command: .* first word .* agy/,
+  );
+});

@@ -206,6 +206,14 @@ describe("Antigravity's polling", () => {
     expect(box.calls().map(({ kind }) => kind)).toEqual(["version"]);
   });
 
+  test("asks an agy that has no folder, since its sign-in is in a keyring", async ({ box }) => {
+    const report = JSON.stringify(sample("antigravity", "third-group"));
+    const script = `#!/bin/sh\n[ "$1" = --version ] && echo 1.5.4 || printf %s '${report}'\n`;
+    writeFileSync(join(box.clisDir, "agy"), script, { mode: 0o755 });
+
+    expect((await usageOf(box, "antigravity:default")).failure).toBeNull();
+  });
+
   test("is skipped offline", async ({ box }) => {
     const { id } = box.signIn("antigravity");
     box.standIn.route("HEAD", "/", ({ response }) => void response.destroy());

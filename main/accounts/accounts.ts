@@ -90,7 +90,7 @@ const LONG_AGO = 1;
 export function signedInAt(account: Account, env: Env): number {
   const directory = directoryOf(account, env);
   const file = providerOf(account.provider).layout.signInFile(directory, env);
-  if (file === null) return statOf(directory) ? LONG_AGO : 0;
+  if (file === null) return LONG_AGO;
   return statOf(file)?.mtimeMs ?? 0;
 }
 

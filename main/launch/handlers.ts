@@ -1,8 +1,9 @@
 import { basename } from "node:path";
-import { providerOf } from "#main/providers/providers.ts";
+import { findProvider, PROVIDERS } from "#main/providers/providers.ts";
 import { LAUNCH_OVERRIDE, PAUSED_UNTIL } from "#main/rules/facts.ts";
 import type { Store } from "#main/store/store.ts";
 import { isOn } from "#main/system/environment.ts";
+import { invalidInput } from "#shared/operations/errors.ts";
 import type { launchOperations } from "#shared/operations/launches.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
 import { formatDuration, MINUTE } from "#shared/time.ts";
@@ -12,8 +13,14 @@ import { judgeLaunch } from "./gate.ts";
 export const launchHandlers = (store: Store): Handlers<typeof launchOperations> => ({
   async launch_explain({ command: [name = "", ...args], origin, accountId, noRules, terminal }) {
     const { env } = store;
+    const provider = findProvider(basename(name));
+    if (!provider) {
+      const commands = PROVIDERS.map(({ command }) => command).join(", ");
+      const message = `"${name}" cannot be watched (the first word must be one of ${commands})`;
+      throw invalidInput([{ field: "command", message }]);
+    }
     const { report, passage } = await judgeLaunch(store, {
-      provider: providerOf(basename(name)),
+      provider,
       invocation: { args, env, cwd: process.cwd(), terminal },
       origin,
       pin: accountId ?? null,

@@ -31,7 +31,10 @@ export async function scanAccount(
   if (!call) return finish(failed("not-installed", notInstalledMessage(provider)));
   rememberProgram(store, provider, call.program);
   // A CLI that has never run would set itself up in the user's home just because we asked.
-  if (!statOf(directory)) return finish(failed("signed-out", `${provider.name} is signed out.`));
+  // But a sign-in in a keyring needs no directory, so its lack shows nothing.
+  const signsInByFile = provider.layout.signInFile(directory, store.env) !== null;
+  if (signsInByFile && !statOf(directory))
+    return finish(failed("signed-out", `${provider.name} is signed out.`));
 
   // The user may have written a first CLAUDE.md or skill since the account was made.
   shareSettings(store, account);
