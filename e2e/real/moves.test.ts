@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { addAccount, rule, useRules, useShims } from "#e2e/support/rules.ts";
@@ -143,11 +143,28 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     expect(await movesIn(box)).toEqual([]);
 
     terminal.type("\r");
-    await terminal.waitFor("Moved this agent to");
+    await expect.poll(() => movesIn(box), { interval: 1000 }).toMatchObject([{ outcome: "done" }]);
     expect(turnsOf(spare)).toEqual([]);
     await send(terminal, "next-task");
     await terminal.waitFor(`Reply from ${spare.id}`);
     expect(textOf(turnsOf(spare)[0])).toMatch(/long-task[^]*half-typed[^]*next-task/);
+  });
+
+  test("what is typed all through a move arrives whole and in order", async ({ box }) => {
+    const { own, spare } = await twoAccounts(box, provider);
+    const terminal = await open(box, provider);
+    own.set({ turn: "limit" });
+    await send(terminal, "a-task");
+    await terminal.waitFor("Moving to");
+
+    const words = [];
+    while (!terminal.screen().includes(`Reply from ${spare.id}`)) {
+      words.push(`w${words.length}`);
+      terminal.type(`${words.at(-1)} `);
+      await sleep(200);
+    }
+    await send(terminal, "the-end");
+    await expect.poll(() => turnsOf(spare).at(-1).prompt).toContain(`${words.join(" ")} the-end`);
   });
 
   test("two agents in one folder each keep their own conversation", async ({ box }) => {
@@ -313,6 +330,20 @@ test("the conversation that Codex left by /new does not come back in a move", as
   expect(new Set(textOf(turnsOf(spare)[0]).match(/(old|new|next)-task/g))).toEqual(
     new Set(["new-task", "next-task"]),
   );
+});
+
+test("a Codex that drops its prompt as it resumes is still told to continue", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "codex");
+  const program = join(box.clisDir, "codex");
+  renameSync(program, `${program}-real`);
+  const script = `[ "$1" = resume ] && set -- resume "$2" --no-daemon; exec "$0-real" "$@"`;
+  writeFileSync(program, `#!/bin/sh\n${script}`, { mode: 0o755 });
+
+  const terminal = await open(box, "codex");
+  own.set({ turn: "limit" });
+  await send(terminal, "a-task");
+  await terminal.waitFor(`Reply from ${spare.id}`);
+  expect(turnsOf(spare)).toMatchObject([{ prompt: expect.stringContaining("Continue") }]);
 });
 
 test("a pinned agent stays", async ({ box }) => {

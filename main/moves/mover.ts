@@ -16,6 +16,8 @@ import { type Stage, Stay } from "./stay.ts";
 import { UserTerminal } from "./user-terminal.ts";
 
 const LOOK_EVERY = SECOND / 2;
+/** Codex now and then resumes a conversation and drops the prompt that came with it. */
+const LOOKS_BEFORE_PROMPTING = 6;
 const TRY_AGAIN_AFTER = 30 * MINUTE;
 /** Waiting for a lock would freeze the agent's terminal. The next look tries again. */
 const STORE_PATIENCE = SECOND / 4;
@@ -140,10 +142,17 @@ class Mover {
   ): Promise<{ cause: string | null; hasResumed: boolean }> {
     let hasResumed = false;
     let isCounted = false;
+    let idleLooks = 0;
     while (await isStillRunning(stay)) {
       const state = this.#look(stay);
       if (!state) continue;
       hasResumed = true;
+      const isUnprompted = wasInterrupted && state.promptedAt === 0 && !state.isBusy;
+      const isFree =
+        stay.agent.screen.inputBox === "empty" && !this.#stage.terminal.mayLoseInput(state);
+      if (isUnprompted && isFree && ++idleLooks === LOOKS_BEFORE_PROMPTING)
+        await this.#stage.terminal.send(CONTINUE);
+
       if (state.outcome?.kind === "failed" && !state.isBusy) {
         if (this.#stage.terminal.mayLoseInput(state)) continue;
         return { cause: "its first turn failed", hasResumed };

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentCommand } from "#main/launch/supervisor.ts";
 import type { AgentState } from "#main/providers/conversations.ts";
 import { SECOND } from "#shared/time.ts";
@@ -6,6 +7,8 @@ import { HostedAgent, type TerminalSize } from "./hosted-agent.ts";
 import { asPaste, hasKeyPress, terminalAnswers, typedText } from "./keys.ts";
 
 const FORWARDED = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
+
+const CTRL_C = "\x03";
 
 /** Someone who typed this recently is still at it. */
 const PAUSE_IN_TYPING = 1.5 * SECOND;
@@ -42,7 +45,7 @@ export class UserTerminal {
   }
 
   start(command: AgentCommand): HostedAgent {
-    this.#typedAt = this.#pressedAt = 0;
+    this.#pressedAt = 0;
     this.#agent = new HostedAgent(command, sizeOfTerminal(), show);
     return this.#agent;
   }
@@ -55,24 +58,32 @@ export class UserTerminal {
     show(`${isFullScreen ? LEAVE_FULL_SCREEN : "\r\n\x1B[J"}${PLAIN_MODES}${WHOLE_SCREEN_SCROLLS}`);
   }
 
-  /** The new agent has drawn something, so keys are now answers to what the user can see. */
+  /** The new agent has drawn something, perhaps a question. Someone still typing has not read it. */
   releaseKeys(): void {
-    this.#isHolding = false;
+    this.#isHolding &&= this.#isTyping();
   }
 
   /** Call it once the agent shows its input box: blind keys must not answer a question. */
   handOverHeldText(): void {
-    this.releaseKeys();
-    const text = this.#held.trimEnd();
+    this.#isHolding = false;
+    const text = this.#held.replace(/\n+$/, "");
     this.#held = "";
     if (text) this.#type(asPaste(text));
+  }
+
+  /** Sends a message in the user's place. The CLIs take a quick Enter for part of a paste. */
+  async send(message: string): Promise<void> {
+    this.#isHolding = true;
+    this.#agent?.write(asPaste(message));
+    await sleep(SECOND / 2);
+    if (this.#agent?.screen.inputBox === "text") this.#agent.write("\r");
   }
 
   /** Whether ending the agent now could lose something that the user has typed or chosen. */
   mayLoseInput({ isRecorded = true, promptedAt, outcome }: AgentState): boolean {
     const recordedAt = outcome?.kind === "limit" ? outcome.at : promptedAt;
     if (!isRecorded && this.#pressedAt > recordedAt) return true;
-    if (Date.now() - this.#typedAt < PAUSE_IN_TYPING) return true;
+    if (this.#isTyping()) return true;
     const box = this.#agent?.screen.inputBox;
     return box === "unclear" ? this.#typedAt > promptedAt : box === "text";
   }
@@ -95,14 +106,24 @@ export class UserTerminal {
 
   #onInput(input: string): void {
     if (!this.#isHolding) return this.#type(input);
+    this.#note(input);
     this.#held = typedText(input, this.#held);
-    this.#agent?.write(terminalAnswers(input));
+    // Ctrl-C is the way out of an agent that hangs before it has drawn anything.
+    this.#agent?.write(input === CTRL_C ? input : terminalAnswers(input));
   }
 
   #type(input: string): void {
+    this.#note(input);
+    this.#agent?.write(input);
+  }
+
+  #note(input: string): void {
     if (hasKeyPress(input)) this.#pressedAt = Date.now();
     if (typedText(input).trim()) this.#typedAt = Date.now();
-    this.#agent?.write(input);
+  }
+
+  #isTyping(): boolean {
+    return Date.now() - this.#typedAt < PAUSE_IN_TYPING;
   }
 
   #takeKeys(): void {
