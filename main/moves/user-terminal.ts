@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { debounce } from "es-toolkit";
 import type { AgentCommand } from "#main/launch/supervisor.ts";
 import type { AgentState } from "#main/providers/conversations.ts";
 import { SECOND } from "#shared/time.ts";
@@ -7,6 +8,9 @@ import { HostedAgent, type TerminalSize } from "./hosted-agent.ts";
 import { asPaste, hasKeyPress, terminalAnswers, typedText } from "./keys.ts";
 
 const FORWARDED = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
+
+/** News comes just as an agent redraws its screen, which would wipe it unread. */
+const KEEP_BANNER_FOR = 5 * SECOND;
 
 const CTRL_C = "\x03";
 
@@ -28,6 +32,12 @@ export class UserTerminal {
   #pressedAt = 0;
   #isHolding = false;
   #held = "";
+  #banner = { line: "", until: 0 };
+  // In a pause, so that it does not land inside one of the agent's own sequences.
+  readonly #drawBanner = debounce(
+    () => show(`\x1B7\x1B[H\x1B[0;7m ${this.#banner.line} \x1B[0m\x1B[K\x1B8`),
+    SECOND / 50,
+  );
 
   constructor() {
     this.#takeKeys();
@@ -46,7 +56,10 @@ export class UserTerminal {
 
   start(command: AgentCommand): HostedAgent {
     this.#pressedAt = 0;
-    this.#agent = new HostedAgent(command, sizeOfTerminal(), show);
+    this.#agent = new HostedAgent(command, sizeOfTerminal(), (output) => {
+      show(output);
+      if (Date.now() < this.#banner.until) this.#drawBanner();
+    });
     return this.#agent;
   }
 
@@ -95,7 +108,9 @@ export class UserTerminal {
 
   /** A line over the top of a running agent's screen, which draws over it when it needs to. */
   announce(line: string): void {
-    show(`\x1B7\x1B[H\x1B[0;7m ${line} \x1B[0m\x1B[K\x1B8`);
+    const keptFor = this.#agent?.screen.isFullScreen ? KEEP_BANNER_FOR : 0;
+    this.#banner = { line, until: Date.now() + keptFor };
+    this.#drawBanner();
   }
 
   close(): void {

@@ -17,7 +17,13 @@ export function ruleStatus(rule: Rule, facts: Facts): RuleStatus {
 
   if (!enabled) return { state: "disabled", text: "Off", ...evidence };
   if (isPaused(facts)) return { state: "paused", text: "Paused", ...evidence };
-  if (!gauge) return { state: "no-reading", text: "No reading yet", ...evidence };
+  // A provider lists a model group that was never used, at 0 % and with no window.
+  const isUnusedGroup =
+    condition.pool !== null &&
+    finding.kind === "not-met" &&
+    finding.gauge.usedPercent === 0 &&
+    finding.gauge.resetsAt === null;
+  if (!gauge || isUnusedGroup) return { state: "no-reading", text: "No reading yet", ...evidence };
 
   const percent = formatPercent(gauge.usedPercent);
   if (finding.kind !== "met")
