@@ -67,7 +67,9 @@ export class UserTerminal {
   async clear(): Promise<void> {
     const isFullScreen = this.#agent?.screen.isFullScreen;
     this.#isHolding = true;
+    this.#drawBanner.cancel();
     await this.#agent?.stop();
+    this.#banner.until = 0;
     show(`${isFullScreen ? LEAVE_FULL_SCREEN : "\r\n\x1B[J"}${PLAIN_MODES}${WHOLE_SCREEN_SCROLLS}`);
   }
 
