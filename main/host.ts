@@ -17,7 +17,7 @@ export interface Host {
  * Runs the core's duties. Each round asks the store and the wall clock what is due, so sleep, a
  * changed clock and a second host need no handling of their own.
  */
-export function startHost(core: Core): Host {
+export function startHost(core: Core, firstRoundAfter = 0): Host {
   const { duties } = core;
   const attempt = (work: () => void): void => {
     try {
@@ -40,12 +40,13 @@ export function startHost(core: Core): Host {
 
   const timer = setInterval(round, ROUND_EVERY);
   const unsubscribe = core.events.on("changed", round);
-  round();
+  const first = setTimeout(round, firstRoundAfter);
 
   return {
     wake: round,
     busyWith: () => duties.flatMap((duty) => duty.busyWith?.() ?? []),
     async stop() {
+      clearTimeout(first);
       clearInterval(timer);
       unsubscribe();
       await Promise.all(duties.map(async (duty) => duty.stop?.()));

@@ -3,7 +3,7 @@ import { createRoot } from "react-dom/client";
 import type { Transport } from "#shared/operations/desktop.ts";
 import { App } from "./app/app.tsx";
 import { listenForShortcuts } from "./app/shortcuts.ts";
-import { keyOf, keep } from "./data/queries.ts";
+import { holdQuestionsUntil, keyOf, keep } from "./data/queries.ts";
 import { connect } from "./data/transport.ts";
 
 declare global {
@@ -19,5 +19,16 @@ listenForShortcuts();
 void document.fonts.load("1em 'Inter Figures', 'Inter Variable'", "a0");
 void keep(keyOf("usage_overview", {})).then(() => {
   const root = document.getElementById("root");
+  holdQuestionsUntil(firstPaint());
   if (root) createRoot(root).render(<App />);
 });
+
+/** A hidden window paints nothing, so this gives up soon. */
+function firstPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, 300);
+    new PerformanceObserver((paints) => {
+      if (paints.getEntriesByName("first-contentful-paint").length > 0) resolve();
+    }).observe({ type: "paint", buffered: true });
+  });
+}

@@ -16,6 +16,9 @@ export interface Workspace {
 
 export const INSTALLATION = { env: process.env, cliFolder: CLI_FOLDER };
 
+/** Stored gauges reach the screen before scans and rules take the processor. */
+const TIME_TO_DRAW = 750;
+
 type Listener = (from: Workspace, event: string, payload: unknown) => void;
 
 /** The user's own workspace, and the demo's. Their own keeps working while the demo is shown. */
@@ -81,7 +84,7 @@ export class Workspaces {
   }
 
   #host(opened: Omit<Workspace, "host">): Workspace {
-    const host = startHost(opened.core);
+    const host = startHost(opened.core, TIME_TO_DRAW);
     const stopListening = opened.core.events.onAny((event, payload) =>
       this.#listener(workspace, event, payload),
     );

@@ -25,6 +25,12 @@ const BETWEEN_READS = 600;
 export const useAnswers = create<Record<string, Answer>>(() => ({}));
 
 const watches = new Map<string, Watch>();
+let hold = Promise.resolve();
+
+/** New questions wait for this. The process that answers them also puts frames on screen. */
+export function holdQuestionsUntil(moment: Promise<void>): void {
+  hold = moment;
+}
 
 export function keyOf<N extends ReadName>(name: N, input: Input<N>): string {
   return JSON.stringify([name, input]);
@@ -34,7 +40,7 @@ export function keyOf<N extends ReadName>(name: N, input: Input<N>): string {
 export function watch(key: string): () => void {
   const entry = watches.get(key) ?? { watchers: 0, begun: 0, shown: 0 };
   watches.set(key, entry);
-  if (entry.watchers++ === 0) void read(key);
+  if (entry.watchers++ === 0) void hold.then(() => read(key));
 
   return () => {
     if (--entry.watchers > 0) return;
