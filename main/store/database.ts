@@ -12,6 +12,9 @@ import { MIGRATIONS } from "./schema.ts";
 
 export const STORE_FILE = "spillway.db";
 
+/** How many times over a writer's patience is renewed while others keep committing. */
+const MAX_WAITS = 10;
+
 type Value = string | number | bigint | null | Uint8Array;
 
 /** The one SQLite file that the app and every command share. */
@@ -56,7 +59,7 @@ export class Database {
   transaction<T>(work: () => T): T {
     if (this.#sqlite.isTransaction) return work();
 
-    this.#exec("BEGIN IMMEDIATE");
+    this.#takeWriteLock();
     try {
       const result = work();
       this.#exec("COMMIT");
@@ -101,14 +104,25 @@ export class Database {
     });
   }
 
+  // SQLite keeps no queue, so in a crowd one writer can lose every turn. That store is not stuck.
+  #takeWriteLock(): void {
+    for (let waits = 1; ; waits++) {
+      const before = this.revision();
+      try {
+        return this.#exec("BEGIN IMMEDIATE");
+      } catch (error) {
+        if (!isLocked(error) || waits === MAX_WAITS || this.revision() === before) throw error;
+      }
+    }
+  }
+
   // SQLite does not wait for this one lock, and many processes may meet a new store at once.
   #useWriteAheadLog(deadline: number): void {
     for (;;) {
       try {
         return this.#exec("PRAGMA journal_mode = WAL");
       } catch (error) {
-        if (!(error instanceof StoreError) || error.trouble !== "locked" || Date.now() > deadline)
-          throw error;
+        if (!isLocked(error) || Date.now() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }
     }
@@ -132,6 +146,10 @@ export class Database {
       throw trouble ? new StoreError(this.file, trouble) : error;
     }
   }
+}
+
+function isLocked(error: unknown): boolean {
+  return error instanceof StoreError && error.trouble === "locked";
 }
 
 const TROUBLES = [
