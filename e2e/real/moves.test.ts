@@ -47,6 +47,12 @@ async function send(terminal, text) {
   terminal.type("\r");
 }
 
+/** Only this task is refused: a late request for a title would open Codex's menu about limits. */
+async function runIntoLimit(account, terminal, task) {
+  account.set({ turn: (turn) => (textOf(turn).includes(task) ? "limit" : "ok") });
+  await send(terminal, task);
+}
+
 /** The CLIs also ask for a title: Claude with no tools, Codex with a schema for the answer. */
 const turnsOf = (account) =>
   account.turns().filter(({ body }) => (body.messages ? body.tools?.length : !body.text?.format));
@@ -83,8 +89,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     await send(terminal, "remember-the-heron");
     await terminal.waitFor(`Reply from ${own.id}`);
 
-    own.set({ turn: "limit" });
-    await send(terminal, "second-task");
+    await runIntoLimit(own, terminal, "second-task");
     await terminal.waitFor(`Reply from ${spare.id}`);
     await terminal.waitFor("Moved this agent to");
     await terminal.waitFor(cli.shows);
@@ -153,8 +158,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
   test("what is typed all through a move arrives whole and in order", async ({ box }) => {
     const { own, spare } = await twoAccounts(box, provider);
     const terminal = await open(box, provider);
-    own.set({ turn: "limit" });
-    await send(terminal, "a-task");
+    await runIntoLimit(own, terminal, "a-task");
     await terminal.waitFor("Moving to");
 
     const words = [];
@@ -190,8 +194,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
       second: { session: 97, sessionResetsAt: Date.now() + 3_000_000 },
     });
     const terminal = await open(box, provider);
-    own.set({ turn: "limit" });
-    await send(terminal, "a-task");
+    await runIntoLimit(own, terminal, "a-task");
 
     await terminal.waitFor(/no real room[^]*Work\s+can\s+resume\s+in\s+(4\d|50)\s+min/);
     expect(spare.turns()).toEqual([]);
@@ -203,8 +206,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     const terminal = await open(box, provider);
     await send(terminal, "remember-the-heron");
     await terminal.waitFor(`Reply from ${own.id}`);
-    own.set({ turn: "limit" });
-    await send(terminal, "second-task");
+    await runIntoLimit(own, terminal, "second-task");
 
     await expect
       .poll(() => movesIn(box), { interval: 1000 })
@@ -247,8 +249,7 @@ test("a question of trust goes to the user, and a No brings the agent back", asy
   const file = join(spare.dir, ".claude.json");
   writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), projects: {} }));
   const terminal = await open(box, "claude");
-  own.set({ turn: "limit" });
-  await send(terminal, "remember-the-heron");
+  await runIntoLimit(own, terminal, "remember-the-heron");
 
   await terminal.waitFor("Trust this folder?");
   await sleep(A_WHILE);
@@ -340,8 +341,7 @@ test("a Codex that drops its prompt as it resumes is still told to continue", as
   writeFileSync(program, `#!/bin/sh\n${script}`, { mode: 0o755 });
 
   const terminal = await open(box, "codex");
-  own.set({ turn: "limit" });
-  await send(terminal, "a-task");
+  await runIntoLimit(own, terminal, "a-task");
   await terminal.waitFor(`Reply from ${spare.id}`);
   expect(turnsOf(spare)).toMatchObject([{ prompt: expect.stringContaining("Continue") }]);
 });
