@@ -215,11 +215,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     expect(spare.turns()).not.toEqual([]);
 
     own.set({ turn: "ok" });
-    if (provider === "claude") {
-      await terminal.waitFor("What do you want to do?");
-      terminal.type("\x1B");
-      await terminal.waitFor(cli.ready);
-    }
+    await terminal.waitFor(cli.ready);
     await send(terminal, "third-task");
     await expect
       .poll(() => textOf(turnsOf(own).at(-1)))
