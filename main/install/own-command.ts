@@ -1,8 +1,8 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shimFile } from "#main/shims/shims.ts";
 import type { Store } from "#main/store/store.ts";
-import { readText } from "#main/system/files.ts";
+import { readText, replaceFile } from "#main/system/files.ts";
 import { cmdCommand, shCommand } from "./command-script.ts";
 
 /**
@@ -24,9 +24,7 @@ export function writeOwnCommand(store: Store): void {
   if (readText(file) === text) return;
 
   mkdirSync(dirname(file), { recursive: true });
-  // A shell may be reading the old one, so it is replaced and never rewritten.
-  writeFileSync(`${file}.new`, text, { mode: 0o755 });
-  renameSync(`${file}.new`, file);
+  replaceFile(file, text, { mode: 0o755 });
 }
 
 function commandFile({ folder }: Store): string {

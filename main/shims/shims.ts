@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { programsOf, rememberProgram } from "#main/accounts/accounts.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
-import { canonical } from "#main/system/files.ts";
+import { canonical, replaceFile } from "#main/system/files.ts";
 import { findPrograms, foldersOnPath, isShim, programsIn } from "#main/system/find-program.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { ShimsStatus } from "#shared/operations/setup.ts";
@@ -72,13 +72,11 @@ export function installShims(
   };
   for (const { provider, program, file } of installed) {
     rememberProgram(store, provider, program);
-    // A shell may be reading the old one, so it is replaced and never rewritten.
-    writeFileSync(
-      `${file}.new`,
+    replaceFile(
+      file,
       (IS_WINDOWS ? cmdShim : shShim)({ ...shared, command: provider.command, program }),
       { mode: 0o755 },
     );
-    renameSync(`${file}.new`, file);
   }
   store.settings.update(SHIM_FOLDERS, (earlier) => [...new Set([directory, ...earlier])]);
   store.settings.set(CALLED_COPY, store.cliFolder);

@@ -1,7 +1,7 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { QUOTA_RULES } from "#main/rules/facts.ts";
-import { readText, statOf } from "#main/system/files.ts";
+import { readText, replaceFile, statOf } from "#main/system/files.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Account } from "#shared/quota/account.ts";
 import type { Rule } from "#shared/rules/rule.ts";
@@ -30,8 +30,7 @@ export function keepSpare({ folder, db, settings }: Store): void {
     accounts: db.all("SELECT * FROM accounts ORDER BY rowid"),
   };
   const file = join(folder, SPARE_FILE);
-  writeFileSync(`${file}.new`, JSON.stringify(spare, null, 2), { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
+  replaceFile(file, JSON.stringify(spare, null, 2), { mode: 0o600, flush: true });
 }
 
 /** Sets a damaged store aside, and starts a new one with all that can still be read. */

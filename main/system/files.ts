@@ -1,9 +1,24 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  type WriteFileOptions,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
 /** Undefined when there is no such file. Any other failure is thrown. */
 export function readText(file: string): string | undefined {
   return statOf(file)?.isFile() ? readFileSync(file, "utf8") : undefined;
+}
+
+/** Replaces a file and never rewrites it, since a shell may be reading the old one. */
+export function replaceFile(file: string, text: string, options: WriteFileOptions): void {
+  writeFileSync(`${file}.new`, text, options);
+  renameSync(`${file}.new`, file);
 }
 
 export function statOf(path: string): Stats | undefined {

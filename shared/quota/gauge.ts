@@ -46,6 +46,12 @@ export function fullest<T extends { usedPercent: number }>(gauges: readonly T[])
   return gauges.toSorted((a, b) => b.usedPercent - a.usedPercent)[0];
 }
 
+/** When all of these have reset, or null if one of them does not say. */
+export function lastReset(gauges: readonly Gauge[]): number | null {
+  const last = Math.max(...gauges.map(({ resetsAt }) => resetsAt ?? Infinity));
+  return last < Infinity ? last : null;
+}
+
 /** Two versions of one family share a pool. The fuller one is the one that binds. */
 export function withoutLesserTwins(gauges: readonly Gauge[]): Gauge[] {
   return gauges.filter(

@@ -1,5 +1,6 @@
 import type { DecisionReport, TraceLine } from "../operations/launches.ts";
 import type { GaugeEvidence } from "../operations/rules.ts";
+import { lastReset } from "../quota/gauge.ts";
 import type { Catalog } from "../quota/provider.ts";
 import {
   accountName,
@@ -150,9 +151,7 @@ function labelOf(gauge: Evidence, catalog: Catalog): string {
 
 /** Every gauge that has reached the threshold holds the block, so the last reset lifts it. */
 function liftsAt(gauges: readonly Evidence[], { comparator }: Condition): number | null {
-  const resets = gauges.map(({ resetsAt }) => resetsAt ?? Infinity);
-  const last = Math.max(...resets);
-  return comparator === "reaches" && last < Infinity ? last : null;
+  return comparator === "reaches" ? lastReset(gauges) : null;
 }
 
 function quietSummary({ exemption, place }: Decision, { providers }: Setting): string {

@@ -1,5 +1,5 @@
 import type { AccountId, AccountState } from "../quota/account.ts";
-import { fullest, type Gauge, type GaugeWindow } from "../quota/gauge.ts";
+import { fullest, type Gauge, type GaugeWindow, lastReset } from "../quota/gauge.ts";
 import { isHeld, liveGauges } from "../quota/reading.ts";
 import { MINUTE } from "../time.ts";
 import { type Evidence, judgeAccount, watchedAccounts, watches } from "./condition.ts";
@@ -173,9 +173,4 @@ function blockAt({ id }: AccountState, agent: MovingAgent, facts: Facts): MoveOb
     .map((rule) => judgeRule(rule, { ...agent, accountId: id }, facts))
     .find((verdict) => verdict.kind === "met");
   return block ? { kind: "blocked", gauge: block.gauge, resetsAt: lastReset(block.gauges) } : null;
-}
-
-function lastReset(gauges: readonly Gauge[]): number | null {
-  const last = Math.max(...gauges.map(({ resetsAt }) => resetsAt ?? Infinity));
-  return last < Infinity ? last : null;
 }
