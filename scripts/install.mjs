@@ -16,11 +16,11 @@ const installed = existsSync("node_modules/.package-lock.json");
 
 if (!installed || !Object.entries(readJson("package-lock.json").packages).every(isCurrent)) {
   console.error(`Installing the packages of ${process.cwd()}…`);
-  // `npm ci` would begin by deleting the Electron runtime that is already there.
-  // And `npm install --global` of a Git URL comes here with its flag in the environment.
-  const command = installed ? "install --no-save" : "ci";
+  // Not `npm ci`: it deletes the Electron runtime that is already there, and refuses the lock file
+  // of e2e/real-clis, which lists Grok's binary for one platform only.
+  // `--no-global`, as `npm install --global` of a Git URL comes here with its flag set.
   const { status } = spawnSync(
-    `npm ${command} --include=dev --no-global --no-audit --no-fund --loglevel=error`,
+    "npm install --no-save --include=dev --no-global --no-audit --no-fund --loglevel=error",
     {
       shell: true,
       stdio: "inherit",
