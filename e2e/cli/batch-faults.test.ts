@@ -38,6 +38,27 @@ test("20 jobs racing on one budget overspend by 0", async ({ box }) => {
   ]);
 });
 
+test("new jobs that race with no cost known overspend by 0, though an item costs six times the guess", async ({
+  box,
+}) => {
+  const endpoint = new Endpoint(box);
+  await setBudget(box, 20_000);
+  writeItems(box, 1);
+  const answer = Promise.withResolvers<Completion>();
+  endpoint.script = () => answer.promise;
+
+  const jobs = range(6).map((job) =>
+    box.start([...box.cli, ...endpoint.run("--budget FREE", `job${job}`)]),
+  );
+  await Promise.all(jobs.map((job) => job.waitFor(/Plan:|Waiting for the job/, 80_000)));
+  answer.resolve({ tokens: 6000 });
+  const codes = (await Promise.all(jobs.map(({ done }) => done))).map(({ code }) => code);
+
+  // A third would leave less than the safety margin.
+  expect(endpoint.tokens).toBe(12_000);
+  expect(codes.toSorted((a, b) => a - b)).toEqual([0, 0, 75, 75, 75, 75]);
+});
+
 test("after kill -9 at any moment, no result is lost or doubled, and what was in flight stays billed", async ({
   box,
 }) => {

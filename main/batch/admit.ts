@@ -1,5 +1,6 @@
 import { minBy } from "es-toolkit";
-import { unitCostOf } from "#main/ledger/unit-cost.ts";
+import { budgetNamed } from "#main/ledger/budgets.ts";
+import { dearestOn, unitCostOf } from "#main/ledger/unit-cost.ts";
 import type { Database } from "#main/store/database.ts";
 import { PILOT_ITEMS } from "#shared/admission/gauge-cost.ts";
 import {
@@ -101,11 +102,23 @@ export function heldPlan({ reason }: Hold, job: Job, role: Role, items: number):
   };
 }
 
-function costIn(db: Database, { job, lane, sample }: Request): Cost {
+/** The budget that the job would draw on with no idea of its cost, if any. */
+export function budgetToPilot(
+  db: Database,
+  { job, role, lane }: Pick<Request, "job" | "role" | "lane">,
+): string | null {
+  const budget = job[role]?.budget;
+  const { perItem } = unitCostOf(db, { ...job, target: lane.billing });
+  return budget !== undefined && perItem === null ? budgetNamed(db, budget).name : null;
+}
+
+function costIn(db: Database, { job, role, lane, sample }: Request): Cost {
   const { perItem, replay, isMeasured } = unitCostOf(db, { ...job, target: lane.billing });
-  if (perItem === null)
-    return { perItem: tokensIn(sample) + lane.overhead, replay, source: "guessed" };
-  return { perItem, replay, source: isMeasured ? "measured" : "given" };
+  if (perItem !== null) return { perItem, replay, source: isMeasured ? "measured" : "given" };
+
+  const budget = job[role]?.budget;
+  const seen = budget === undefined ? 0 : dearestOn(db, budget, lane.billing);
+  return { perItem: Math.max(tokensIn(sample) + lane.overhead, seen), replay, source: "guessed" };
 }
 
 function pilotIn(room: Room, request: Request): Plan {

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { minBy } from "es-toolkit";
-import type { JobLease } from "#main/ledger/job-leases.ts";
+import type { JobLease, Turn } from "#main/ledger/job-leases.ts";
 import type { Services } from "#main/services.ts";
 import { canReroute } from "#shared/admission/plan.ts";
 import type { BatchPlan, Target } from "#shared/operations/batches.ts";
 import { messageOf } from "#shared/operations/errors.ts";
 import { SECOND } from "#shared/time.ts";
-import { type Admission, admit, conditionsOf, heldPlan } from "./admit.ts";
+import { type Admission, admit, budgetToPilot, conditionsOf, heldPlan } from "./admit.ts";
 import {
   type Batch,
   batchNamed,
@@ -27,7 +27,7 @@ import {
   uncheckedResults,
   withdrawResult,
 } from "./items.ts";
-import { type Hold, isHold, type Lane } from "./lanes/lane.ts";
+import { type Hold, isHold } from "./lanes/lane.ts";
 import { openLane } from "./lanes/open-lane.ts";
 import { pause } from "./pause.ts";
 import { type Shift, Stint } from "./stint.ts";
@@ -35,22 +35,30 @@ import { type Shift, Stint } from "./stint.ts";
 const LOOK_EVERY = SECOND / 2;
 const RENEW_EVERY = 20 * SECOND;
 
-export type OnPlan = (plan: BatchPlan, role: Role) => void;
+const AT_ITS_TURN: Record<Turn, string> = {
+  account: "is using",
+  pilot: "is measuring its cost on the budget",
+};
+
+export interface Audience {
+  onPlan(plan: BatchPlan, role: Role): void;
+  onWait(reason: string): void;
+}
 
 /** One run of a batch whose lease this process holds: as far as the quota, the rules and the answers allow. */
 export class BatchRun {
   readonly #services: Services;
   readonly #lease: JobLease;
   readonly #job: Job;
-  readonly #onPlan: OnPlan | undefined;
+  readonly #audience: Audience | undefined;
   readonly #halt = new AbortController();
   readonly #abort = new AbortController();
 
-  constructor(services: Services, lease: JobLease, onPlan?: OnPlan) {
+  constructor(services: Services, lease: JobLease, audience?: Audience) {
     this.#services = services;
     this.#lease = lease;
     this.#job = batchNamed(services.db, lease.job).spec;
-    this.#onPlan = onPlan;
+    this.#audience = audience;
     setMaxListeners(0, this.#abort.signal);
   }
 
@@ -119,7 +127,8 @@ export class BatchRun {
       lane.announce?.();
       if (isHold(lane)) return this.#held(lane, role);
       try {
-        await this.#occupy(lane);
+        // Two jobs on one subscription would each count on the same room, and spoil each other's measure.
+        await this.#awaitTurn("account", lane.gauges?.account.id ?? null);
         const hold = await this.#workOn({
           db,
           job,
@@ -133,6 +142,7 @@ export class BatchRun {
         });
         if (hold && (hold.until === null || hold.until > Date.now())) return hold;
       } finally {
+        this.#guarded(() => this.#lease.takeTurn("pilot", null));
         await lane.close?.();
       }
     }
@@ -140,8 +150,12 @@ export class BatchRun {
   }
 
   async #workOn(shift: Shift): Promise<Hold | null> {
-    const { job, role, lane } = shift;
+    const { db, job, role, lane } = shift;
     while (this.#hasWork()) {
+      // A pilot reserves on a guess. Many at once could each cost far more, and overspend together.
+      await this.#awaitTurn("pilot", budgetToPilot(db, shift));
+      if (!this.#hasWork()) break;
+
       const unready = await lane.gauges?.clearance(shift.halt, { toMeasure: true });
       if (unready) return this.#held(unready, role);
 
@@ -184,16 +198,16 @@ export class BatchRun {
     return admission;
   }
 
-  /** Two jobs on one subscription would each count on the same room, and spoil each other's measure. */
-  async #occupy({ gauges }: Lane): Promise<void> {
+  async #awaitTurn(turn: Turn, name: string | null): Promise<void> {
     const { db } = this.#services;
-    const note = (text: string | null): void =>
-      updateBatch(db, this.#job.job, () => ({ note: text }));
     let waitedFor: string | null = null;
     while (this.#hasWork()) {
-      const other = this.#lease.occupy(gauges?.account.id ?? null);
-      if (other !== waitedFor)
-        note(other && `Waiting for the job "${other}", which is using ${gauges?.account.id}.`);
+      const other = this.#lease.takeTurn(turn, name);
+      if (other !== waitedFor) {
+        const note = other && `Waiting for the job "${other}", which ${AT_ITS_TURN[turn]} ${name}.`;
+        updateBatch(db, this.#job.job, () => ({ note }));
+        if (note) this.#audience?.onWait(note);
+      }
       if (!other) return;
       waitedFor = other;
       await pause(SECOND, this.#halt.signal);
@@ -207,7 +221,7 @@ export class BatchRun {
 
   #publish(plan: BatchPlan, role: Role): void {
     if (role === "target") updateBatch(this.#services.db, this.#job.job, () => ({ plan }));
-    this.#onPlan?.(plan, role);
+    this.#audience?.onPlan(plan, role);
   }
 
   #endingOf({ state, waitingSince }: Batch, hold: Hold | null): Partial<Batch> {

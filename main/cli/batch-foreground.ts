@@ -92,9 +92,13 @@ async function runWithProgress(
 ): Promise<void> {
   const { stderr } = process;
   const draw = (text: string): unknown => stderr.isTTY && stderr.write(CLEAR_LINE + text);
-  const run = new BatchRun(core, lease, (plan, role) => {
+  const tell = (...lines: string[]): void => {
     draw("");
-    for (const line of planLines(plan, role === "reroute" ? "Reroute plan" : "Plan")) say(line);
+    for (const line of lines) say(line);
+  };
+  const run = new BatchRun(core, lease, {
+    onPlan: (plan, role) => tell(...planLines(plan, role === "reroute" ? "Reroute plan" : "Plan")),
+    onWait: tell,
   });
 
   let presses = 0;

@@ -15,12 +15,17 @@ export interface Lease {
   renewedAt: number;
   /** The subscription that the job is drawing on. */
   account: AccountId | null;
+  /** The budget on which it is running a pilot. */
+  pilot: string | null;
 }
+
+/** What jobs take turns at. */
+export type Turn = "account" | "pilot";
 
 export function liveLeases(db: Database): Lease[] {
   return db
     .all<Lease>(
-      "SELECT job, token, pid, taken_at AS takenAt, renewed_at AS renewedAt, account FROM job_leases",
+      "SELECT job, token, pid, taken_at AS takenAt, renewed_at AS renewedAt, account, pilot FROM job_leases",
     )
     .filter(({ pid, renewedAt }) => Date.now() - renewedAt < LAPSES_AFTER && isAlive(pid));
 }
@@ -43,7 +48,7 @@ export class JobLease {
     this.job = job;
     this.#db = db;
     db.run(
-      "INSERT OR REPLACE INTO job_leases VALUES (?1, ?2, ?3, ?4, ?4, NULL)",
+      "INSERT OR REPLACE INTO job_leases VALUES (?1, ?2, ?3, ?4, ?4, NULL, NULL)",
       job,
       this.#token,
       process.pid,
@@ -63,14 +68,14 @@ export class JobLease {
     );
   }
 
-  /** Takes a subscription for this job alone, or gives the name of the job that has it. */
-  occupy(account: AccountId | null): string | null {
+  /** Takes a turn at `name`, or gives the job whose turn it is. Null ends this job's turn. */
+  takeTurn(turn: Turn, name: string | null): string | null {
     return this.#db.transaction(() => {
       const other = liveLeases(this.#db).find(
-        (lease) => account !== null && lease.account === account && lease.job !== this.job,
+        (lease) => name !== null && lease[turn] === name && lease.job !== this.job,
       );
       if (other) return other.job;
-      this.#db.run("UPDATE job_leases SET account = ? WHERE token = ?", account, this.#token);
+      this.#db.run(`UPDATE job_leases SET ${turn} = ? WHERE token = ?`, name, this.#token);
       return null;
     });
   }

@@ -58,6 +58,6 @@ export const LEDGER_TABLES = `
   -- Which process is running a job. A reservation counts only while its job's lease is alive.
   CREATE TABLE job_leases (
     job TEXT PRIMARY KEY, token TEXT NOT NULL, pid INTEGER NOT NULL, taken_at INTEGER NOT NULL,
-    renewed_at INTEGER NOT NULL, account TEXT
+    renewed_at INTEGER NOT NULL, account TEXT, pilot TEXT
   ) STRICT;
 `;

@@ -25,6 +25,19 @@ export interface CostQuery {
   replay?: number | undefined;
 }
 
+/** The most that any job has lately been charged for one attempt on this budget and target. */
+export function dearestOn(
+  db: Database,
+  budget: string,
+  target: Pick<Entry, "provider" | "model">,
+): number {
+  const charged = latestEntries(db, { budget }, RECENT).filter(
+    ({ provider, model, estimated }) =>
+      !estimated && provider === target.provider && model === target.model,
+  );
+  return Math.max(0, ...charged.map((entry) => tokensOf([entry])));
+}
+
 /** From the job's recent attempts. A given `perItem` holds until the ledger shows it to be too low. */
 export function unitCostOf(db: Database, { job, target, ...given }: CostQuery): UnitCost {
   const recent = (job === undefined ? [] : latestEntries(db, { job }, RECENT)).filter(
