@@ -19,6 +19,18 @@ test.each([
     is: { model: "small.gguf" },
   },
   {
+    when: "the answer comes in parts",
+    status: 200,
+    body: choice("stop", {
+      content: [
+        { type: "thinking", thinking: [{ type: "text", text: "Hm." }] },
+        { type: "text", text: "ye" },
+        { type: "text", text: "s" },
+      ],
+    }),
+    is: { text: "yes" },
+  },
+  {
     when: "a filter ends it",
     status: 200,
     body: choice("content_filter"),

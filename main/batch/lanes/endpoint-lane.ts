@@ -26,6 +26,14 @@ const Complaint = z.union([
   z.object({ message: z.string().default(""), code: z.unknown().optional() }),
 ]);
 
+/** Reasoning models on some servers answer in parts, of which only the text is the answer. */
+const Content = z.union([
+  z.string(),
+  z
+    .array(z.object({ type: z.string(), text: z.string().default("") }))
+    .transform((parts) => parts.map(({ type, text }) => (type === "text" ? text : "")).join("")),
+]);
+
 const Reply = z.object({
   model: z.string().nullish(),
   error: Complaint.nullish(),
@@ -33,7 +41,7 @@ const Reply = z.object({
     .array(
       z.object({
         finish_reason: z.string().nullish(),
-        message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+        message: z.object({ content: Content.nullish(), refusal: z.string().nullish() }),
       }),
     )
     .nullish()
