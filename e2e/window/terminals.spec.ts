@@ -1,5 +1,8 @@
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type App, expect, test } from "#e2e/support/app.ts";
 import { addAccount, BLOCK, REDIRECT, rule, useRules } from "#e2e/support/rules.ts";
+import type { Sandbox } from "#e2e/support/sandbox.ts";
 import { isAlive } from "#main/system/processes.ts";
 
 const screen = (app: App) => app.page.locator(".xterm-rows");
@@ -54,7 +57,7 @@ test("a new user's agent gets a real terminal, which outlives a reload", async (
     await app.page.locator(".xterm-screen").dblclick({ position: { x: 10, y: 8 } });
     await app.page.keyboard.press("Control+C");
     await expect
-      .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
+      .poll(() => app.electron.evaluate(async ({ clipboard }) => clipboard.readText()))
       .toBe("word42");
     await app.page.keyboard.insertText("echo pasted-");
     await app.page.keyboard.press("Control+Shift+V");
@@ -118,7 +121,7 @@ test("a blocked agent says so, a pinned one starts, and quitting asks first", as
   await own.waitFor("waiting");
 
   const question = await app.electron.evaluate(
-    ({ app: electron, dialog }) =>
+    async ({ app: electron, dialog }) =>
       new Promise((asked) => {
         dialog.showMessageBox = async ({ detail }) => {
           asked(detail);
@@ -132,4 +135,49 @@ test("a blocked agent says so, a pinned one starts, and quitting asks first", as
   expect(alive()).toEqual([true, true]);
   await app.close();
   await expect.poll(alive).toEqual([false, true]);
+});
+
+/** Pinned, so that no mover stands between it and the app's terminal. */
+async function saveScriptAsAgent(box: Sandbox, script: string) {
+  const { id } = box.signIn("claude");
+  const program = join(box.clisDir, "claude");
+  rmSync(program);
+  writeFileSync(program, `#!/bin/sh\n[ -t 0 ] || exit 1\n${script}`, { mode: 0o755 });
+  await box.json(["agents", "save", "Bot", "--provider", "claude", "--account", id]);
+}
+
+test("the last words of an agent that ends in a flood are shown", async ({ box, launch }) => {
+  await saveScriptAsAgent(box, "seq 100000; echo farewell");
+  const app = await launch();
+  await app.goTo("Agents");
+
+  // Losing them is a race.
+  for (let round = 0; round < 5; round++) {
+    await app.press("Start Bot");
+    await expect(screen(app)).toContainText(/100000\s*farewell/);
+    await expect(app.page.getByRole("tabpanel")).toContainText("Ended");
+    await app.press("Close the terminal");
+  }
+});
+
+test("Ctrl-C is the agent's to handle, and closing its tab hangs up on it", async ({
+  box,
+  launch,
+}) => {
+  await saveScriptAsAgent(
+    box,
+    `trap 'echo interrupted' INT; trap 'sleep 1; touch farewell; exit' HUP
+     echo waiting; while :; do sleep 0.1; done`,
+  );
+  const app = await launch();
+  await app.goTo("Agents");
+  await app.press("Start Bot");
+  await expect(screen(app)).toContainText("waiting");
+
+  await app.page.keyboard.press("Control+c");
+  await expect(screen(app)).toContainText("interrupted");
+  await app.press("Close the terminal");
+  await app.press("End it");
+  await expect(app.page.getByRole("tab")).toHaveCount(0);
+  expect(existsSync(join(box.project, "farewell"))).toBe(true);
 });

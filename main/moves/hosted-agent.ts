@@ -1,25 +1,21 @@
-import { randomUUID } from "node:crypto";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IPty, spawn } from "@lydell/node-pty";
 import type { AgentCommand, Ending } from "#main/launch/supervisor.ts";
 import { descendantsOf, statusOf } from "#main/system/process-tree.ts";
+import { sendSignal } from "#main/system/processes.ts";
+import { EXIT_ONCE_READ, onOutput } from "#main/system/pty-output.ts";
 import { SECOND } from "#shared/time.ts";
 import { Screen } from "./screen.ts";
-
-/** A sequence that draws nothing, and that no agent would print. */
-const END_MARK = `\x1B]7770;${randomUUID()}\x07`;
 
 /**
  * The system ignores Ctrl-Z for a program with no shell above it in its terminal. This is that
  * shell: it stops when the agent does, which tells us, and brings it back when we continue.
- * It also keeps the terminal open until we have read to the end, or the last output would be lost.
  */
 const JOB_CONTROL = `set -m
 "$@"
 while code=$?; [ $code -gt 128 ] && kill -0 %1 2>/dev/null; do kill -STOP $$; fg >/dev/null; done
-printf %s '${END_MARK}'; read -r _
-exit $code`;
+${EXIT_ONCE_READ}`;
 
 /** Another tool's wrapper, the CLI's launcher, the CLI. */
 const MAX_WRAPPERS = 4;
@@ -52,15 +48,8 @@ export class HostedAgent {
       env,
       cwd,
     });
-    let latest = "";
-    this.#pty.onData((output) => {
-      this.#show?.(output.replace(END_MARK, ""));
-      latest = latest.slice(-END_MARK.length) + output;
-      if (latest.includes(END_MARK)) {
-        latest = "";
-        this.#show = null;
-        this.write("\n");
-      }
+    onOutput(this.#pty, (output) => {
+      this.#show?.(output);
       // The agent waits for our copy of its screen, so a flood cannot pile up here.
       this.#pty.pause();
       this.screen.write(output, () => this.#pty.resume());
@@ -104,11 +93,7 @@ export class HostedAgent {
   signal(signal: NodeJS.Signals, reach: "agent" | "group" = "agent"): void {
     if (this.ending) return;
     const [agent = this.#pty.pid] = descendantsOf(this.#pty.pid, 1);
-    try {
-      process.kill(reach === "group" ? -agent : agent, signal);
-    } catch {
-      // It has just ended by itself.
-    }
+    sendSignal(reach === "group" ? -agent : agent, signal);
   }
 
   /** Ends it, so that it spends nothing more. Its farewell names the old account, and is not shown. */

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { SECOND } from "#shared/time.ts";
 import type { Env } from "./environment.ts";
+import { sendSignal } from "./processes.ts";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const GRACE = 2 * SECOND;
@@ -118,10 +119,6 @@ export async function endTree(
 
 function signalTree({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
   if (pid === undefined) return;
-  try {
-    if (process.platform !== "win32") process.kill(-pid, signal);
-    else if (exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-  } catch {
-    // The whole group has gone already.
-  }
+  if (process.platform !== "win32") sendSignal(-pid, signal);
+  else if (exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
 }

@@ -6,5 +6,14 @@ export function isAlive(pid: number): boolean {
   }
 }
 
+/** A negative id names a group. */
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has just ended by itself.
+  }
+}
+
 /** The environment that makes our own runtime act as Node, even when it is Electron. */
 export const AS_NODE = process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {};

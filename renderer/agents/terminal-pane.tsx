@@ -40,7 +40,7 @@ export function TerminalPane({ terminal }: { terminal: TerminalListing }): React
         />
       </div>
       <TerminalView attach={(view) => linkTerminal(view, id)} />
-      {isAsking && (
+      {isAsking && state === "running" && (
         <Confirm
           title={`End ${title}?`}
           confirmLabel="End it"

@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IPty, spawn } from "@lydell/node-pty";
 import type { Store } from "#main/store/store.ts";
-import { AS_NODE } from "#main/system/processes.ts";
+import { descendantsOf } from "#main/system/process-tree.ts";
+import { AS_NODE, sendSignal } from "#main/system/processes.ts";
+import { EXIT_ONCE_READ, onOutput } from "#main/system/pty-output.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { SECOND } from "#shared/time.ts";
 import { terminalCommand } from "../agent-command.ts";
@@ -13,6 +15,10 @@ import { Screen } from "./screen.ts";
 const FIRST_SIZE = { cols: 100, rows: 30 };
 const GRACE = 3 * SECOND;
 
+const HAS_SHELL = process.platform !== "win32";
+/** Ctrl-C and Ctrl-\ reach the shell too, and are not meant for it. */
+const SHELL_SCRIPT = `trap : INT QUIT; "$@"; code=$?; ${EXIT_ONCE_READ}`;
+
 /** `spillway run` in a pty: the same gate, and the same moves, as in the user's own terminal. */
 export class AgentTerminal {
   readonly agent: SavedAgent;
@@ -22,6 +28,7 @@ export class AgentTerminal {
   /** Null while it runs. */
   exitCode: number | null = null;
   readonly #pty: IPty;
+  #pid: number | undefined;
 
   constructor(store: Store, agent: SavedAgent) {
     this.agent = agent;
@@ -34,7 +41,11 @@ export class AgentTerminal {
 
     const pin = agent.accountId === null ? [] : ["--account", agent.accountId];
     const run = [join(store.cliFolder, "spillway.cjs"), "run", "--movable", ...pin];
-    const pty = spawn(process.execPath, [...run, "--", provider.command, ...invocation.args], {
+    const args = [...run, "--", provider.command, ...invocation.args];
+    const command: [string, string[]] = HAS_SHELL
+      ? ["/bin/sh", ["-c", SHELL_SCRIPT, "sh", process.execPath, ...args]]
+      : [process.execPath, args];
+    const pty = spawn(...command, {
       ...FIRST_SIZE,
       name: "xterm-256color",
       cwd: this.folder,
@@ -46,7 +57,7 @@ export class AgentTerminal {
       FIRST_SIZE,
     );
 
-    pty.onData((text) => this.screen.draw(text));
+    onOutput(pty, (text) => this.screen.draw(text));
     this.ended = new Promise((resolve) => {
       pty.onExit(({ exitCode }) => {
         this.exitCode = exitCode;
@@ -55,8 +66,10 @@ export class AgentTerminal {
     });
   }
 
+  /** Of `spillway run`, once the shell has started it. */
   get pid(): number {
-    return this.#pty.pid;
+    if (HAS_SHELL && this.exitCode === null) this.#pid ??= descendantsOf(this.#pty.pid, 1)[0];
+    return this.#pid ?? this.#pty.pid;
   }
 
   type(text: string): void {
@@ -71,13 +84,10 @@ export class AgentTerminal {
   /** Hangs up, as closing any terminal does, and then insists. */
   async close(): Promise<void> {
     if (this.exitCode !== null) return;
-    this.#pty.kill();
+    if (HAS_SHELL) sendSignal(this.pid, "SIGHUP");
+    else this.#pty.kill();
     await Promise.race([this.ended, sleep(GRACE, null, { ref: false })]);
-    try {
-      if (process.platform !== "win32") process.kill(-this.pid, "SIGKILL");
-    } catch {
-      // The whole group has gone already.
-    }
+    if (HAS_SHELL) sendSignal(-this.#pty.pid, "SIGKILL");
     await this.ended;
   }
 }
