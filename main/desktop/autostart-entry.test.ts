@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { autostartEntry } from "./autostart-entry.ts";
+import { autostartEntry, programOf } from "./autostart-entry.ts";
 
 test.each([
   { path: "/opt/My Apps/spillway", exec: '"/opt/My Apps/spillway"' },
@@ -7,5 +7,7 @@ test.each([
   { path: "/opt/$HOME/spillway", exec: String.raw`"/opt/\\$HOME/spillway"` },
   { path: String.raw`/opt/a\b`, exec: String.raw`"/opt/a\\\\b"` },
 ])("$path stays one argument", ({ path, exec }) => {
-  expect(autostartEntry([path, "--hidden"])).toContain(`\nExec=${exec} "--hidden"\n`);
+  const entry = autostartEntry([path, "--hidden"]);
+  expect(entry).toContain(`\nExec=${exec} "--hidden"\n`);
+  expect(programOf(entry)).toBe(path);
 });

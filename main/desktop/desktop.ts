@@ -1,8 +1,10 @@
 import { app, powerMonitor } from "electron";
+import { attempt } from "es-toolkit";
 import { createDispatcher } from "#main/dispatcher.ts";
 import { desktopOperations } from "#shared/operations/desktop.ts";
 import { toFailure } from "#shared/operations/errors.ts";
 import { desktopHandlers } from "./handlers.ts";
+import { mendLoginItem } from "./login-item.ts";
 import type { MainWindow } from "./main-window.ts";
 import { installMenu } from "./menu.ts";
 import { showNotifications } from "./notifications.ts";
@@ -61,6 +63,7 @@ export async function runDesktop(options: DesktopOptions): Promise<void> {
   app.setAppUserModelId("app.spillway");
   installMenu(window);
   tray.update();
+  if (!options.demoOnly) attempt(mendLoginItem);
   powerMonitor.on("resume", () => {
     for (const { host } of workspaces.all) host.wake();
   });

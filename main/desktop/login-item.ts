@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { app } from "electron";
-import { autostartEntry } from "./autostart-entry.ts";
+import { autostartEntry, programOf, withCommand } from "./autostart-entry.ts";
 
 const HIDDEN = "--hidden";
 
@@ -21,6 +21,15 @@ export function setStartAtLogin(openAtLogin: boolean): void {
 
   mkdirSync(dirname(autostartFile()), { recursive: true });
   writeFileSync(autostartFile(), autostartEntry([process.execPath, ...args()]));
+}
+
+/** Points the entry at this app, if the one that it starts has been moved or removed. */
+export function mendLoginItem(): void {
+  if (process.platform !== "linux" || !startsAtLogin()) return;
+  const entry = readFileSync(autostartFile(), "utf8");
+  const program = programOf(entry);
+  if (program === undefined || existsSync(program)) return;
+  writeFileSync(autostartFile(), withCommand(entry, [process.execPath, ...args()]));
 }
 
 export function wasStartedAtLogin(): boolean {
