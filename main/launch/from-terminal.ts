@@ -7,13 +7,13 @@ import { openStore, type Installation, type Store } from "#main/store/store.ts";
 import { type Env, isOn } from "#main/system/environment.ts";
 import { EXIT } from "#main/system/exit-codes.ts";
 import { canonical } from "#main/system/files.ts";
-import { foldersOnPath, withProgramOnPath } from "#main/system/find-program.ts";
+import { foldersOnPath } from "#main/system/find-program.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { type Origin, ORIGINS } from "#shared/rules/vocabulary.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import { catchUp } from "./catch-up.ts";
 import { judgeLaunch, type LaunchRequest, recordLaunch, type Ruling } from "./gate.ts";
-import { type Arrival, HANDOFF_VARIABLE, handOff, isHandedBack } from "./handoff.ts";
+import { type Arrival, handOff, isHandedBack } from "./handoff.ts";
 import { type Passage, passageOf } from "./route.ts";
 
 /** A person is waiting, so a lock held for longer than this counts as a broken store. */
@@ -120,17 +120,14 @@ function startOf(
     return { exit: EXIT.notFound };
   }
 
-  const { program, note } = handoff;
+  const { program } = handoff;
   const { invocation } = passage;
   // The agent's own launches inherit its origin.
   const origin =
     launch.origin === "manual" && !invocation.env.SPILLWAY_ORIGIN
       ? {}
       : { SPILLWAY_ORIGIN: launch.origin };
-  const env = withProgramOnPath(
-    { ...invocation.env, ...origin, [HANDOFF_VARIABLE]: note },
-    program,
-  );
+  const env = { ...handoff.env, ...origin };
   return { program, movable, passage: { ...passage, invocation: { ...invocation, env } } };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HANDOFF_VARIABLE, handOff } from "./handoff.ts";
+import { handOff } from "./handoff.ts";
 
 const FIRST = {
   command: "claude",
@@ -13,7 +13,7 @@ const following = (arrival, changes) => ({
   ...arrival,
   pid: arrival.pid + 1,
   ...changes,
-  env: { [HANDOFF_VARIABLE]: handOff(arrival).note },
+  env: handOff(arrival).env,
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import type { Env } from "#main/system/environment.ts";
+import { withProgramOnPath } from "#main/system/find-program.ts";
 import { SECOND } from "#shared/time.ts";
 
 /**
@@ -47,9 +48,9 @@ export function isHandedBack(arrival: Arrival): boolean {
   return last.pid === pid || keepsArgs || last.laps >= SURE_AFTER_LAPS;
 }
 
-/** The program to run and the note to leave. Null when there is none, or only shims going round. */
-export function handOff(arrival: Arrival): { program: string; note: string } | null {
-  const { command, args, programs, pid, now } = arrival;
+/** The program to run, and its environment. Null when there is none, or only shims going round. */
+export function handOff(arrival: Arrival): { program: string; env: Env } | null {
+  const { command, args, env, programs, pid, now } = arrival;
   const last = recentHandoff(arrival);
   const tried = last && isHandedBack(arrival) ? last.tried : [];
   const program = programs.find((candidate) => !tried.includes(candidate));
@@ -64,7 +65,10 @@ export function handOff(arrival: Arrival): { program: string; note: string } | n
     laps,
     args: [args.length, hashOf(args)],
   };
-  return { program, note: JSON.stringify(note) };
+  return {
+    program,
+    env: withProgramOnPath({ ...env, [HANDOFF_VARIABLE]: JSON.stringify(note) }, program),
+  };
 }
 
 function recentHandoff({ env, command, now }: Arrival): Handoff | null {

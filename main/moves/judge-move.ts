@@ -1,5 +1,5 @@
 import type { Provider } from "#main/providers/provider.ts";
-import { loadFacts } from "#main/rules/facts.ts";
+import { loadFacts, QUOTA_RULES } from "#main/rules/facts.ts";
 import { untilScanned } from "#main/scanner/leases.ts";
 import { paceOf } from "#main/scanner/poll.ts";
 import { scanElsewhere } from "#main/scanner/scan-elsewhere.ts";
@@ -16,17 +16,21 @@ import { SECOND } from "#shared/time.ts";
 
 const MAX_WAIT_FOR_TARGETS = 4 * SECOND;
 
-/** Decides on a move. It keeps the readings fresh too, since the app may be closed. */
+/**
+ * Decides on a move, or gives null when the agent is fine where it is. It keeps the readings fresh
+ * too, since the app may be closed.
+ */
 export async function judgeMove(
   store: Store,
   provider: Provider,
   agent: MovingAgent,
-): Promise<{ decision: MoveDecision; facts: Facts }> {
+): Promise<{ decision: MoveDecision; facts: Facts } | null> {
+  if (moveRulesFor(provider.id, store.settings.get(QUOTA_RULES)).length === 0) return null;
+
+  const revision = store.db.revision();
   const before = loadFacts(store, [provider]);
   const own = before.accounts.find(({ id }) => id === agent.accountId);
-  if (!own || moveRulesFor(provider.id, before.rules).length === 0) {
-    return { decision: { kind: "stay" }, facts: before };
-  }
+  if (!own) return null;
 
   const { polling } = provider;
   const record = store.scans.get(own.id);
@@ -40,7 +44,7 @@ export async function judgeMove(
   );
 
   const decision = decideMove(agent, before);
-  if (decision.kind === "stay") return { decision, facts: before };
+  if (decision.kind === "stay") return null;
 
   const targets = before.accounts.filter((account) => account !== own);
   await scanElsewhere(
@@ -53,6 +57,7 @@ export async function judgeMove(
     targets.map((account) => untilScanned(store, account, () => Date.now() < deadline)),
   );
 
+  if (store.db.revision() === revision) return { decision, facts: before };
   const facts = loadFacts(store, [provider]);
   return { decision: decideMove(agent, facts), facts };
 }

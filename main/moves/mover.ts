@@ -81,7 +81,7 @@ class Mover {
     const { provider, terminal } = this.#stage;
     const state = this.#look(stay);
     const limit = state?.outcome?.kind === "limit" ? state.outcome : null;
-    const { decision, facts } = await judgeMove(this.#store(), provider, {
+    const judged = await judgeMove(this.#store(), provider, {
       ...this.#launch,
       accountId: stay.accountId,
       pinned: false,
@@ -91,8 +91,11 @@ class Mover {
       cannotFollow: (account) => (state && !state.isBusy ? stay.cannotFollowTo(account) : null),
     });
 
+    if (!judged) return null;
+
     // Judging takes time, in which a turn may have begun.
-    const now = decision.kind === "stay" ? null : stay.look();
+    const { decision, facts } = judged;
+    const now = stay.look();
     if (!now || now.isBusy || state?.isBusy || terminal.isEnding) return null;
     if (decision.kind === "stranded") this.#herald.stranded(decision, limit?.at, facts);
 

@@ -66,12 +66,7 @@ export class Stay {
     const env = environmentFor(account, without(inherited, [HANDOFF_VARIABLE]));
     // The program may be another tool's shim, which hands the launch back to ours.
     const arrival = { command: provider.command, args, env, programs: [program] };
-    const note = handOff({ ...arrival, pid: process.pid, now: Date.now() })?.note;
-    return new Stay(this.#stage, account.id, {
-      args,
-      cwd,
-      terminal,
-      env: { ...env, [HANDOFF_VARIABLE]: note },
-    });
+    const handoff = handOff({ ...arrival, pid: process.pid, now: Date.now() });
+    return new Stay(this.#stage, account.id, { args, cwd, terminal, env: handoff?.env ?? env });
   }
 }

@@ -3,10 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import spawn from "cross-spawn";
 import { notInstalledMessage, programsOf } from "#main/accounts/accounts.ts";
-import { HANDOFF_VARIABLE, handOff } from "#main/launch/handoff.ts";
+import { handOff } from "#main/launch/handoff.ts";
 import type { Passage } from "#main/launch/route.ts";
 import type { Store } from "#main/store/store.ts";
-import { withProgramOnPath } from "#main/system/find-program.ts";
 import { endTree } from "#main/system/helper-process.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { SECOND } from "#shared/time.ts";
@@ -42,7 +41,7 @@ export async function startAgent(
 
   for (const prepare of preparations) prepare();
   const child = spawn(handoff.program, args, {
-    env: withProgramOnPath({ ...env, PWD: cwd, [HANDOFF_VARIABLE]: handoff.note }, handoff.program),
+    env: { ...handoff.env, PWD: cwd },
     cwd,
     stdio: [input === null ? "ignore" : "pipe", "pipe", "pipe"],
     detached: process.platform !== "win32",

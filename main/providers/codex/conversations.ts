@@ -1,12 +1,12 @@
 import { basename, dirname } from "node:path";
 import { openFilesOf } from "#main/system/process-tree.ts";
 import type { Flag } from "../command-line.ts";
-import type { ConversationWatcher, WatchedAgent } from "../conversations.ts";
+import type { AgentState, ConversationWatcher, WatchedAgent } from "../conversations.ts";
 import { newestFirst } from "../copy-conversation.ts";
 import { parse } from "./arguments.ts";
 import { redirect } from "./redirect.ts";
 import { metaOf } from "./rollouts.ts";
-import { followRollout, type RunSoFar } from "./run-so-far.ts";
+import { followRollout } from "./run-so-far.ts";
 
 /** These chose or began the conversation, which now exists. */
 const OPENING_FLAGS = ["--last", "--all", "--include-non-interactive", "--image", "--worktree"];
@@ -18,7 +18,7 @@ const SETTING_KEYS =
 interface Thread {
   id: string;
   isSubagent: boolean;
-  read: () => RunSoFar;
+  read: () => AgentState;
 }
 
 export function watch(agent: WatchedAgent): ConversationWatcher {

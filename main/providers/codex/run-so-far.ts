@@ -23,11 +23,9 @@ const Row = z.object({
 });
 
 /** What a rollout says about the process that is writing it. */
-export type RunSoFar = AgentState;
-
-export function followRollout(file: string, startedAt: number): () => RunSoFar {
+export function followRollout(file: string, startedAt: number): () => AgentState {
   const newRows = tailRows(file, Row);
-  const run: RunSoFar = { isBusy: false, promptedAt: 0, outcome: null };
+  const run: AgentState = { isBusy: false, promptedAt: 0, outcome: null };
   let limits: z.infer<typeof RateLimits> | null = null;
 
   return () => {
