@@ -24,7 +24,9 @@ try {
 }
 
 async function memory(): Promise<number> {
-  const processes = await app.electron.evaluate(({ app: electron }) => electron.getAppMetrics());
+  const processes = await app.electron.evaluate(async ({ app: electron }) =>
+    electron.getAppMetrics(),
+  );
   return Math.round(sumBy(processes, (each) => each.memory.workingSetSize) / 1024);
 }
 

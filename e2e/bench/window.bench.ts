@@ -95,7 +95,7 @@ async function compareAtRest(box: Sandbox, withIdle: boolean): Promise<void> {
 
 /** Electron's own processes. The CLIs that a scan starts are not among them. */
 async function atRest({ electron, page }: App, duration: number) {
-  const metrics = () => electron.evaluate(({ app }) => app.getAppMetrics());
+  const metrics = () => electron.evaluate(async ({ app }) => app.getAppMetrics());
   const cpuSeconds = async () => sumBy(await metrics(), ({ cpu }) => cpu.cumulativeCPUUsage ?? 0);
   await page.locator("[elementtiming]").first().waitFor();
   await sleep(20 * SECOND);

@@ -4,6 +4,7 @@ import {
   test as base,
   type ElectronApplication,
   expect,
+  type JSHandle,
   type Locator,
   type Page,
 } from "@playwright/test";
@@ -22,6 +23,10 @@ export interface LaunchOptions {
 
 /** Real Electron in a sandbox. */
 export class App {
+  /**
+   * Evaluate only async functions here. The call can land amid the main process's own work, where
+   * a plain result is garbage-collected before it is sent.
+   */
   readonly electron: ElectronApplication;
   readonly page: Page;
   /** What the page threw or logged as an error. */
@@ -91,9 +96,15 @@ export class App {
     }, id);
   }
 
+  nativeWindow(): Promise<JSHandle<Electron.BrowserWindow>> {
+    return this.electron.evaluateHandle(
+      async ({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!,
+    );
+  }
+
   async resize(width: number, height: number): Promise<void> {
-    const window = await this.electron.browserWindow(this.page);
-    await window.evaluate((it, size) => it.setContentSize(size.width, size.height), {
+    const window = await this.nativeWindow();
+    await window.evaluate(async (it, size) => it.setContentSize(size.width, size.height), {
       width,
       height,
     });
@@ -102,7 +113,7 @@ export class App {
 
   async setTheme(theme: "light" | "dark"): Promise<void> {
     await this.electron.evaluate(
-      ({ nativeTheme }, to) => void (nativeTheme.themeSource = to),
+      async ({ nativeTheme }, to) => void (nativeTheme.themeSource = to),
       theme,
     );
     await this.page.waitForFunction(
@@ -126,6 +137,8 @@ export class App {
 
   /** Runs axe over what is on screen, in both themes. */
   async expectAccessible(): Promise<void> {
+    // A card or a toast can arrive at any moment, and would be measured as it fades in.
+    await this.page.emulateMedia({ reducedMotion: "reduce" });
     for (const theme of ["dark", "light"] as const) {
       await this.setTheme(theme);
       // Legacy mode, because Electron cannot open the second page that axe would use.
@@ -141,7 +154,7 @@ export class App {
 
   /** Answers the next native file or folder dialog. */
   async answerPathDialog(path: string): Promise<void> {
-    await this.electron.evaluate(({ dialog }, filePath) => {
+    await this.electron.evaluate(async ({ dialog }, filePath) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
     }, path);
@@ -150,7 +163,7 @@ export class App {
   /** Quits, and says yes if the app asks whether to end what is running. */
   async close(): Promise<void> {
     if (this.page.isClosed()) return this.electron.close();
-    await this.electron.evaluate(({ dialog }) => {
+    await this.electron.evaluate(async ({ dialog }) => {
       dialog.showMessageBox = async () => ({ response: 0, checkboxChecked: false });
     });
     await this.electron.close();

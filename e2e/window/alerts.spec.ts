@@ -2,14 +2,14 @@ import { type App, expect, test } from "#e2e/support/app.ts";
 
 /** Collects the titles of desktop notifications, which a virtual display has nobody to show. */
 async function recordNotifications(app: App): Promise<() => Promise<string[]>> {
-  const titles = await app.electron.evaluateHandle(({ Notification }) => {
+  const titles = await app.electron.evaluateHandle(async ({ Notification }) => {
     const shown: string[] = [];
     Notification.prototype.show = function () {
       shown.push(this.title);
     };
     return shown;
   });
-  return () => titles.jsonValue();
+  return () => titles.evaluate(async (shown) => shown);
 }
 
 test("one alert over jittering readings and a restart", async ({ box, launch }) => {

@@ -31,12 +31,12 @@ test("the window is locked down, lives on in the tray, and is the only one", asy
   });
   expect(app.errors.splice(0).join()).toContain("Content Security Policy");
 
-  const window_ = await app.electron.browserWindow(app.page);
-  const isVisible = () => window_.evaluate((it) => it.isVisible());
-  await window_.evaluate((it) => it.close());
+  const window_ = await app.nativeWindow();
+  const isVisible = () => window_.evaluate(async (it) => it.isVisible());
+  await window_.evaluate(async (it) => it.close());
   await expect.poll(isVisible).toBe(false);
 
-  const electron = await app.electron.evaluate(() => process.execPath);
+  const electron = await app.electron.evaluate(async () => process.execPath);
   expect((await box.run([electron, REPO, "--no-sandbox"])).code).toBe(0);
   await expect.poll(isVisible).toBe(true);
 
@@ -44,7 +44,7 @@ test("the window is locked down, lives on in the tray, and is the only one", asy
     (url) => void (location.href = url),
     `${box.standIn.url}/from-the-window`,
   );
-  expect(await window_.evaluate((it) => it.webContents.getURL())).toBe(address);
+  expect(await window_.evaluate(async (it) => it.webContents.getURL())).toBe(address);
   expect(box.standIn.requests.map(({ path }) => path)).not.toContain("/from-the-window");
 });
 

@@ -19,7 +19,7 @@ async function inPart(app: App, part: RegExp, title: string, fill: () => Promise
 /** Starts to quit, answers the native question with Cancel, and returns what it said. */
 function declineToQuit({ electron }: App): Promise<string | undefined> {
   return electron.evaluate(
-    ({ app, dialog }) =>
+    async ({ app, dialog }) =>
       new Promise((resolve) => {
         dialog.showMessageBox = async (options: object) => {
           resolve((options as Electron.MessageBoxOptions).detail);

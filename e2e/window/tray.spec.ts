@@ -1,20 +1,21 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type App, expect, test } from "#e2e/support/app.ts";
 import { BLOCK, rule, useRules } from "#e2e/support/rules.ts";
 
 /** Keeps each menu that the tray is given, since a virtual display has no tray to look at. */
 async function watchTray({ electron }: App) {
-  const seen = await electron.evaluateHandle(({ Tray }) => {
+  const seen = await electron.evaluateHandle(async ({ Tray }) => {
     const latest: { menu?: Electron.Menu | null } = {};
     Tray.prototype.setContextMenu = (menu) => void (latest.menu = menu);
     return latest;
   });
-  const labels = () => seen.evaluate(({ menu }) => menu?.items.map(({ label }) => label) ?? []);
+  const labels = () =>
+    seen.evaluate(async ({ menu }) => menu?.items.map(({ label }) => label) ?? []);
 
   async function click(label: string): Promise<void> {
     await expect.poll(labels).toContain(label);
-    await seen.evaluate(({ menu }, wanted) => {
+    await seen.evaluate(async ({ menu }, wanted) => {
       menu!.items.find((item) => item.label === wanted)!.click();
     }, label);
   }
@@ -30,8 +31,8 @@ test("with the window closed, the tray shows the gauges and pauses the rules", a
   const app = await launch();
   const tray = await watchTray(app);
   await expect(app.badge("Claude")).toContainText("42%");
-  const window = await app.electron.browserWindow(app.page);
-  await window.evaluate((it) => it.close());
+  const window = await app.nativeWindow();
+  await window.evaluate(async (it) => it.close());
 
   claude.set({ session: 93 });
   await box.json(["usage", "--refresh"]);
@@ -43,7 +44,7 @@ test("with the window closed, the tray shows the gauges and pauses the rules", a
 
   await tray.click("Claude:  Session 93%  ·  Week 20%");
   await expect(app.dialog("Usage")).toContainText("93% used");
-  expect(await window.evaluate((it) => it.isVisible())).toBe(true);
+  expect(await window.evaluate(async (it) => it.isVisible())).toBe(true);
 });
 
 test("started at login it reads gauges with no window, until it is started again", async ({
@@ -70,4 +71,25 @@ test("started at login it reads gauges with no window, until it is started again
 
   await box.run([...command.slice(0, -1), "--no-sandbox"]);
   await expect.poll(windows).toMatchObject([{ title: "Spillway" }]);
+});
+
+test("the login item follows an app that was moved, and keeps the desktop's own lines", async ({
+  box,
+  launch,
+}) => {
+  test.skip(process.platform !== "linux", "Elsewhere the login item is not a file of the sandbox.");
+  const file = join(box.home, ".config/autostart/spillway.desktop");
+  const entryOf = (program: string, args: string) =>
+    `[Desktop Entry]\nTryExec=${program}\nExec="${program}" ${args}\nHidden=true\n`;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, entryOf(join(box.root, "gone"), '"--hidden"'));
+
+  const { electron } = await launch();
+  const [program, folder] = await electron.evaluate(async ({ app }) => [
+    process.execPath,
+    app.getAppPath(),
+  ]);
+  await expect
+    .poll(() => readFileSync(file, "utf8"))
+    .toBe(entryOf(program, `"${folder}" "--hidden"`));
 });
