@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { addAccount, rule, useRules, useShims } from "#e2e/support/rules.ts";
+import { open, READY, refuse, send, textOf, turnsOf, twoAccounts } from "#e2e/support/moves.ts";
 import { describe, expect, realTest as test } from "#e2e/support/test.ts";
 
 const CLIS = {
@@ -9,7 +9,6 @@ const CLIS = {
     flags: ["--model", "sonnet", "--effort", "low", "--permission-mode", "acceptEdits"],
     settings: { model: "claude-sonnet-5-6", effort: "low" },
     shows: "accept edits on",
-    ready: /❯[^]*(shift\+tab|shortcuts)/,
     conversations: "projects",
     resumesLast: ["--continue"],
     signInFile: ".credentials.json",
@@ -18,45 +17,17 @@ const CLIS = {
     flags: ["-m", "gpt-6-luna", "-c", "model_reasoning_effort=low", "-s", "read-only"],
     settings: { model: "gpt-6-luna", effort: "low" },
     shows: /luna low/i,
-    ready: /Ask Codex[^]*~\/project/,
     conversations: "sessions",
     resumesLast: ["resume", "--last"],
     signInFile: "auth.json",
   },
 };
 
-async function twoAccounts(box, provider, { first = {}, second = {} } = {}) {
-  const own = box.signIn(provider, first);
-  const spare = await addAccount(box, provider, { name: "spare", ...second });
-  await useRules(box, rule("keep-working", { kind: "switch-running" }, { provider, percent: 99 }));
-  await useShims(box);
-  return { own, spare };
-}
-
-async function open(box, provider, argv = [provider]) {
-  const terminal = box.terminal(argv);
-  await terminal.waitFor(CLIS[provider].ready, 60_000);
-  return terminal;
-}
-
-/** The CLIs take a quick Enter for part of a paste. */
-async function send(terminal, text) {
-  terminal.type(text);
-  await terminal.waitFor(text);
-  await sleep(600);
-  terminal.type("\r");
-}
-
-/** Only this task is refused: a late request for a title would open Codex's menu about limits. */
 async function runIntoLimit(account, terminal, task) {
-  account.set({ turn: (turn) => (textOf(turn).includes(task) ? "limit" : "ok") });
+  refuse(account, task);
   await send(terminal, task);
 }
 
-/** The CLIs also ask for a title: Claude with no tools, Codex with a schema for the answer. */
-const turnsOf = (account) =>
-  account.turns().filter(({ body }) => (body.messages ? body.tools?.length : !body.text?.format));
-const textOf = (turn) => JSON.stringify(turn.body);
 const movesIn = async (box) =>
   (await box.json(["activity"])).entries.filter(({ kind }) => kind === "move");
 
@@ -174,7 +145,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
   test("two agents in one folder each keep their own conversation", async ({ box }) => {
     const { own, spare } = await twoAccounts(box, provider);
     const terminals = { heron: await open(box, provider), otter: await open(box, provider) };
-    own.set({ turn: "limit" });
+    refuse(own, "-task");
     for (const [name, terminal] of Object.entries(terminals)) await send(terminal, `${name}-task`);
     for (const terminal of Object.values(terminals))
       await terminal.waitFor(`Reply from ${spare.id}`);
@@ -215,7 +186,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     expect(spare.turns()).not.toEqual([]);
 
     own.set({ turn: "ok" });
-    await terminal.waitFor(cli.ready);
+    await terminal.waitFor(READY[provider]);
     await send(terminal, "third-task");
     await expect
       .poll(() => textOf(turnsOf(own).at(-1)))
@@ -226,11 +197,11 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     const { own } = await twoAccounts(box, provider);
     const terminal = box.terminal(["bash", "--norc", "-i"]);
     terminal.type(`${provider}\r`);
-    await terminal.waitFor(cli.ready, 60_000);
+    await terminal.waitFor(READY[provider], 60_000);
     terminal.type("\x1A");
     await terminal.waitFor("Stopped");
     terminal.type("fg\r");
-    await terminal.waitFor(cli.ready);
+    await terminal.waitFor(READY[provider]);
     // Codex throws away what is typed while it takes the terminal back.
     await expect
       .poll(() => (terminal.type("z"), terminal.screen()), { interval: 300 })

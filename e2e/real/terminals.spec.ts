@@ -1,4 +1,5 @@
 import { expect, test } from "#e2e/support/app.ts";
+import { refuse } from "#e2e/support/moves.ts";
 import { addAccount, rule, useRules } from "#e2e/support/rules.ts";
 
 test.use({ clis: "real" });
@@ -40,7 +41,7 @@ for (const provider of ["claude", "codex"] as const) {
     await screen.click({ force: true });
 
     await makeRule();
-    first.set({ session: 100, turn: "limit" });
+    refuse(first, "and the otter");
     await say("and the otter");
 
     await expect(screen).toContainText(`Reply from ${provider}:spare`, { timeout: 60_000 });

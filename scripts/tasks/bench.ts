@@ -3,6 +3,8 @@ import { basename } from "node:path";
 import { build } from "../lib/build.ts";
 import { withTestDisplay } from "../lib/display.ts";
 import { ensureElectron } from "../lib/electron.ts";
+import { loopbackOnly } from "../lib/offline.ts";
+import { ensureRealClis } from "../lib/real-clis.ts";
 import { type Command, Failure, run } from "../lib/run.ts";
 
 const ISOLATED_NODE: Command = [process.execPath, "--import", "./e2e/support/isolate-on-load.ts"];
@@ -16,9 +18,12 @@ export async function bench(wanted: string[]): Promise<void> {
   const unknown = chosen.find((name) => !all.includes(name));
   if (unknown) throw new Failure(`No benchmark "${unknown}". There are: ${all.join(", ")}.`, 2);
 
+  if (chosen.includes("moves")) await ensureRealClis();
+  const offline = await loopbackOnly();
   await ensureElectron();
   await build();
   await withTestDisplay(async (env) => {
-    for (const name of chosen) await run([...ISOLATED_NODE, `e2e/bench/${name}.bench.ts`], { env });
+    for (const name of chosen)
+      await run(offline([...ISOLATED_NODE, `e2e/bench/${name}.bench.ts`]), { env });
   });
 }

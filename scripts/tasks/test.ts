@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { partition } from "es-toolkit";
 import { build } from "../lib/build.ts";
 import { withTestDisplay } from "../lib/display.ts";
 import { ensureElectron } from "../lib/electron.ts";
 import { loopbackOnly } from "../lib/offline.ts";
+import { ensureRealClis } from "../lib/real-clis.ts";
 import { type Command, run } from "../lib/run.ts";
 
 export async function test(files: string[]): Promise<void> {
@@ -11,7 +11,7 @@ export async function test(files: string[]): Promise<void> {
 }
 
 export async function testReal(files: string[]): Promise<void> {
-  await run([process.execPath, resolve("scripts/install.mjs")], { cwd: "e2e/real-clis" });
+  await ensureRealClis();
   const offline = await loopbackOnly();
   await runSuites(suitesFor(files, { vitest: ["real"], playwright: "real" }).map(offline));
 }
