@@ -1,23 +1,14 @@
 import "./ui/base.css";
+import { firstAnswer } from "./app/first-answer.ts";
+// These come after it, so that the core answers while they load.
 import { createRoot } from "react-dom/client";
-import type { Transport } from "#shared/operations/desktop.ts";
 import { App } from "./app/app.tsx";
 import { listenForShortcuts } from "./app/shortcuts.ts";
-import { holdQuestionsUntil, keyOf, keep } from "./data/queries.ts";
-import { connect } from "./data/transport.ts";
+import { holdQuestionsUntil } from "./data/queries.ts";
 
-declare global {
-  interface Window {
-    spillway: Transport;
-  }
-}
-
-connect(window.spillway);
 listenForShortcuts();
 
-// The font and the gauges load side by side, so that the first frame already holds the footer.
-void document.fonts.load("1em 'Inter Figures', 'Inter Variable'", "a0");
-void keep(keyOf("usage_overview", {})).then(() => {
+void firstAnswer.then(() => {
   const root = document.getElementById("root");
   holdQuestionsUntil(firstPaint());
   if (root) createRoot(root).render(<App />);

@@ -11,7 +11,7 @@ import { fillStore, type Size } from "./filled-store.ts";
 
 const ELECTRON: string = createRequire(import.meta.url)("electron");
 const EMPTY = join(import.meta.dirname, "empty-window");
-const RUNS = 7;
+const RUNS = 15;
 /** One whole round of polling, so that the figure holds a scan of every account. */
 const IDLE_FOR = 5 * MINUTE;
 
