@@ -252,6 +252,8 @@ test("Ctrl-C keeps the answer in flight, and cancel gives it up but leaves it bi
   endpoint.holdFrom(4);
   const resumed = box.spillway(["batch", "resume", "nightly"]);
   await expect.poll(() => endpoint.prompts).toHaveLength(4);
+  const { total } = await box.json(["ledger"]);
+  expect(total).toMatchObject({ ok: 2700, failed: 0, inFlight: 900 });
   await box.json(["batch", "cancel", "nightly"]);
 
   expect(await resumed).toMatchObject({
@@ -259,6 +261,7 @@ test("Ctrl-C keeps the answer in flight, and cancel gives it up but leaves it bi
     stdout: expect.stringContaining("(cancelled): 3 of 8"),
   });
   expect((await ledgerOf(box)).at(-1)).toMatchObject({ idem_key: "4", status: "failed" });
+  expect((await box.json(["ledger"])).total).toEqual({ ...total, failed: 900, inFlight: 0 });
 });
 
 test("only a named key is sent, and it is never stored, even when the server quotes it", async ({

@@ -35,9 +35,9 @@ import { type Shift, Stint } from "./stint.ts";
 const LOOK_EVERY = SECOND / 2;
 const RENEW_EVERY = 20 * SECOND;
 
-const AT_ITS_TURN: Record<Turn, string> = {
-  account: "is using",
-  pilot: "is measuring its cost on the budget",
+const AT_ITS_TURN: Record<Turn, (name: string | null) => string> = {
+  account: (id) => `is using ${id}`,
+  pilot: (budget) => `is measuring its cost on the budget "${budget}"`,
 };
 
 export interface Audience {
@@ -204,7 +204,7 @@ export class BatchRun {
     while (this.#hasWork()) {
       const other = this.#lease.takeTurn(turn, name);
       if (other !== waitedFor) {
-        const note = other && `Waiting for the job "${other}", which ${AT_ITS_TURN[turn]} ${name}.`;
+        const note = other && `Waiting for the job "${other}", which ${AT_ITS_TURN[turn](name)}.`;
         updateBatch(db, this.#job.job, () => ({ note }));
         if (note) this.#audience?.onWait(note);
       }

@@ -2,20 +2,28 @@ import { range, sumBy } from "es-toolkit";
 import type { Services } from "#main/services.ts";
 import type { Database } from "#main/store/database.ts";
 import { type Budget, periodAt } from "#shared/admission/budget.ts";
-import type { BudgetReport, LedgerEntry, ledgerOperations } from "#shared/operations/ledger.ts";
+import type {
+  BudgetReport,
+  LedgerEntry,
+  ledgerOperations,
+  Spend,
+} from "#shared/operations/ledger.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
 import { toIso } from "#shared/time.ts";
 import { budgetNamed, deleteBudget, listBudgets, saveBudget, standingOf } from "./budgets.ts";
-import { holderOf } from "./job-leases.ts";
+import { holderOf, liveLeases } from "./job-leases.ts";
 import {
   type EntryFilter,
   hourlySpend,
   latestEntries,
   record,
-  type Spend,
+  tokensOf,
   UNANSWERED,
 } from "./ledger.ts";
 import { quotePlan } from "./quote.ts";
+
+/** An attempt in flight is among this many of its job's latest, unless it is very slow. */
+const LATEST = 500;
 
 export function ledgerHandlers(services: Services): Handlers<typeof ledgerOperations> {
   const { db } = services;
@@ -48,15 +56,20 @@ export function ledgerHandlers(services: Services): Handlers<typeof ledgerOperat
     ledger_summary({ budget, days, limit }) {
       if (budget !== undefined) budgetNamed(db, budget);
       const hours = hourlySpend(db, budget, midnight(1 - days));
+      const inFlight = liveLeases(db)
+        .flatMap(({ job }) => reportEntries(db, { job, budget }, LATEST))
+        .filter(({ isInFlight }) => isInFlight);
+      const between = (from: number, to: number): Spend =>
+        sumOf(
+          hours.filter(({ start }) => start >= from && start < to),
+          inFlight.filter(({ at }) => Date.parse(at) >= from && Date.parse(at) < to),
+        );
       return {
-        total: sumOf(hours),
-        days: range(1 - days, 1).map((day) => {
-          const [from, to] = [midnight(day), midnight(day + 1)];
-          return {
-            start: toIso(from),
-            ...sumOf(hours.filter(({ start }) => start >= from && start < to)),
-          };
-        }),
+        total: between(midnight(1 - days), Infinity),
+        days: range(1 - days, 1).map((day) => ({
+          start: toIso(midnight(day)),
+          ...between(midnight(day), midnight(day + 1)),
+        })),
         entries: reportEntries(db, { budget }, limit),
       };
     },
@@ -78,7 +91,11 @@ function midnight(daysFromToday: number): number {
   return new Date(today.getFullYear(), today.getMonth(), today.getDate() + daysFromToday).getTime();
 }
 
-function sumOf(spends: readonly Spend[]): Spend {
-  const sum = (part: keyof Spend): number => sumBy(spends, (spend) => spend[part]);
-  return { ok: sum("ok"), retry: sum("retry"), failed: sum("failed"), attempts: sum("attempts") };
+/** The ledger holds an attempt as failed until its answer comes. */
+function sumOf(hours: readonly Omit<Spend, "inFlight">[], open: readonly LedgerEntry[]): Spend {
+  const sum = (part: keyof (typeof hours)[number]): number => sumBy(hours, (hour) => hour[part]);
+  // One may have been billed since the hours were read.
+  const inFlight = Math.min(tokensOf(open), sum("failed"));
+  const failed = sum("failed") - inFlight;
+  return { ok: sum("ok"), retry: sum("retry"), failed, inFlight, attempts: sum("attempts") };
 }

@@ -1,7 +1,7 @@
 import { sumBy } from "es-toolkit";
 import type { Database } from "#main/store/database.ts";
 import type { Usage } from "#shared/admission/answer.ts";
-import type { AttemptStatus } from "#shared/operations/ledger.ts";
+import type { AttemptStatus, Spend } from "#shared/operations/ledger.ts";
 import { DAY, HOUR, MINUTE } from "#shared/time.ts";
 
 export interface Entry extends Usage {
@@ -21,13 +21,6 @@ export type NewEntry = Pick<Entry, "at" | "budget" | "job" | "key" | "status" | 
   Partial<Entry>;
 export type Settlement = Pick<Entry, "status" | "estimated" | "note" | keyof Usage>;
 export type StoredEntry = Entry & { id: number };
-
-export interface Spend {
-  ok: number;
-  retry: number;
-  failed: number;
-  attempts: number;
-}
 
 export interface EntryFilter {
   budget?: string | undefined;
@@ -143,7 +136,7 @@ export function hourlySpend(
   db: Database,
   budget: string | undefined,
   start: number,
-): (Spend & { start: number })[] {
+): (Omit<Spend, "inFlight"> & { start: number })[] {
   return db.all(
     `SELECT start, sum(ok) AS ok, sum(retry) AS retry, sum(failed) AS failed, sum(attempts) AS attempts
      FROM spend WHERE (?1 IS NULL OR budget = ?1) AND span = ?2 AND start >= ?3 GROUP BY start`,

@@ -1,6 +1,7 @@
+import { sumBy } from "es-toolkit";
 import { type ReactNode, useState } from "react";
 import { countOf, formatCount } from "#shared/admission/words.ts";
-import { AttemptStatus, type LedgerEntry } from "#shared/operations/ledger.ts";
+import type { LedgerEntry, Spend } from "#shared/operations/ledger.ts";
 import type { Output } from "#shared/operations/table.ts";
 import { formatInstant } from "#shared/time.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -10,7 +11,7 @@ import { Select } from "../ui/select.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { billOf, STATUS_TONES, statusOf } from "./attempt.ts";
-import { Legend } from "./shares.tsx";
+import { Legend, type Share } from "./shares.tsx";
 
 type Summary = Output<"ledger_summary">;
 type Day = Summary["days"][number];
@@ -90,13 +91,27 @@ export function LedgerSection(): ReactNode {
   );
 }
 
-const tokensOn = ({ ok, retry, failed }: Omit<Day, "start">): number => ok + retry + failed;
+function sharesOf({ ok, retry, failed, inFlight }: Spend): Share[] {
+  const counts = [
+    ["ok", ok],
+    ["retry", retry],
+    ["failed", failed],
+    ["in flight", inFlight],
+  ] as const;
+  return counts
+    .filter(([label, count]) => count > 0 || label !== "in flight")
+    .map(([label, count]) => ({ label, count, tone: STATUS_TONES[label] }));
+}
+
+const tokensOn = (spend: Spend): number => sumBy(sharesOf(spend), ({ count }) => count);
 const nameOf = ({ start }: Day): string => formatInstant(Date.parse(start)).replace(/ \S+$/, "");
 
 function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
   const most = Math.max(1, ...days.map(tokensOn));
   const describe = (day: Day): string =>
-    `${nameOf(day)}: ${AttemptStatus.options.map((status) => `${formatCount(day[status])} ${status}`).join(", ")}`;
+    `${nameOf(day)}: ${sharesOf(day)
+      .map(({ label, count }) => `${formatCount(count)} ${label}`)
+      .join(", ")}`;
 
   return (
     <>
@@ -105,13 +120,7 @@ function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
           {countOf(tokensOn(total), "token")} in {DAYS} days{" "}
           <span className="hint">· at most {formatCount(most)} a day</span>
         </strong>
-        <Legend
-          shares={AttemptStatus.options.map((status) => ({
-            label: status,
-            count: total[status],
-            tone: STATUS_TONES[status],
-          }))}
-        />
+        <Legend shares={sharesOf(total)} />
       </div>
       <div
         className="spend-chart"
@@ -125,15 +134,9 @@ function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
             title={describe(day)}
             style={{ height: `${(tokensOn(day) / most) * 100}%` }}
           >
-            {AttemptStatus.options.map(
-              (status) =>
-                day[status] > 0 && (
-                  <span
-                    key={status}
-                    data-tone={STATUS_TONES[status]}
-                    style={{ flex: day[status] }}
-                  />
-                ),
+            {sharesOf(day).map(
+              ({ label, count, tone }) =>
+                count > 0 && <span key={label} data-tone={tone} style={{ flex: count }} />,
             )}
           </div>
         ))}

@@ -37,8 +37,10 @@ const Spend = z.object({
   ok: z.number(),
   retry: z.number(),
   failed: z.number(),
+  inFlight: z.number().describe("Billed at an estimate, until the answer comes."),
   attempts: z.int(),
 });
+export type Spend = z.output<typeof Spend>;
 
 export const LedgerEntry = z.object({
   id: z.int(),

@@ -84,14 +84,22 @@ export function addLedger(program: Command): void {
 
 function summaryLines({ days, total }: Output<"ledger_summary">): string | string[] {
   if (total.attempts === 0) return `Nothing was spent in the last ${countOf(days.length, "day")}.`;
-  const row = (label: string, { attempts, ok, retry, failed }: typeof total): string[] => [
+  const row = (
+    label: string,
+    { attempts, ok, retry, failed, inFlight }: typeof total,
+  ): string[] => [
     label,
-    ...[attempts, ok, retry, failed, ok + retry + failed].map((count) =>
+    ...[attempts, ok, retry, failed, inFlight, ok + retry + failed + inFlight].map((count) =>
       formatCount(count).padStart(11),
     ),
   ];
   return columns([
-    ["", ...["attempts", "ok", "retry", "failed", "tokens"].map((title) => title.padStart(11))],
+    [
+      "",
+      ...["attempts", "ok", "retry", "failed", "in flight", "tokens"].map((title) =>
+        title.padStart(11),
+      ),
+    ],
     ...days
       .filter(({ attempts }) => attempts > 0)
       .map((day) => row(new Date(day.start).toDateString(), day)),
