@@ -71,7 +71,7 @@ describe.for(Object.keys(WAYS))("through %s, an agent", (way) => {
     terminal.type("fg; echo ended with $?\r");
     await terminal.waitFor(/fg; echo[^]*\n.*claude/);
     await expect
-      .poll(() => (terminal.resize(90 + (terminal.screen().length % 9), 31), terminal.screen()))
+      .poll(() => (terminal.resize(90 + (Date.now() % 9), 31), terminal.screen()))
       .toMatch(/Stopped[^]*got SIGWINCH/);
     terminal.type("\x1C");
 

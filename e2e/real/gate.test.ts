@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { send } from "#e2e/support/moves.ts";
 import { addAccount, REDIRECT, rule, TO_CODEX, useRules, useShims } from "#e2e/support/rules.ts";
 import { expect, realTest as test } from "#e2e/support/test.ts";
 import { quote } from "#main/system/shell-words.ts";
@@ -200,6 +201,13 @@ test("under `run`, Claude's own Ctrl-Z gives the shell back, and fg gives Claude
   await terminal.waitFor("Stopped");
   terminal.type("fg; echo ended with $?\r");
   await expect
-    .poll(() => (terminal.type("\x03"), terminal.screen()), { interval: 300 })
-    .toContain("ended with 0");
+    .poll(() => (terminal.type("z"), terminal.screen()), { interval: 300 })
+    .toMatch(/❯\sz/);
+
+  // Not Ctrl-C: a moment early or late, it would be the shell's.
+  await expect
+    .poll(() => (terminal.type("\x15"), terminal.screen()), { interval: 300 })
+    .not.toMatch(/❯\sz/);
+  await send(terminal, "/exit");
+  expect(await terminal.waitFor(/ended with \d/)).toContain("ended with 0");
 });
