@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { send, textOf, twoAccounts } from "#e2e/support/moves.ts";
 import { addAccount, REDIRECT, rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { kimiSignIn, kimiTokens } from "#e2e/support/sign-ins/kimi.ts";
 import { writePrivate } from "#e2e/support/sign-ins/sign-in.ts";
@@ -10,7 +11,6 @@ import { providerOf } from "#main/providers/providers.ts";
 const to = (provider, more) => ({ kind: "adjust-launch", provider, ...more });
 /** The CLIs also ask for titles and suggestions, with a tool or none. */
 const turnsOf = (account) => account.turns().filter(({ body }) => body.tools?.length > 1);
-const textOf = (turn) => JSON.stringify(turn.body);
 
 const WRITES = {
   grok: (path) => ({ name: "write", input: { file_path: path, content: "x" } }),
@@ -107,13 +107,7 @@ test.for(["grok", "kimi"])(
 test("a running Grok goes on from its limit on the spare account, with the mode that the user chose", async ({
   box,
 }) => {
-  const own = box.signIn("grok");
-  const spare = await addAccount(box, "grok", { name: "spare" });
-  await useRules(
-    box,
-    rule("keep-working", { kind: "switch-running" }, { provider: "grok", percent: 99 }),
-  );
-  await useShims(box);
+  const { own, spare } = await twoAccounts(box, "grok");
 
   const terminal = box.terminal([
     "grok",
@@ -126,11 +120,7 @@ test("a running Grok goes on from its limit on the spare account, with the mode 
   terminal.type("\x1b[Z");
   await terminal.waitFor(/grok-4\.5 ─/);
   own.set({ turn: "limit" });
-  terminal.type("second-task");
-  await terminal.waitFor("second-task");
-  // The CLI takes a quick Enter for part of a paste.
-  await sleep(600);
-  terminal.type("\r");
+  await send(terminal, "second-task");
 
   await terminal.waitFor(`Reply from ${spare.id}`, 60_000);
   expect(turnsOf(spare)[0].model).toBe("grok-4.5");
@@ -144,13 +134,7 @@ test("a running Grok goes on from its limit on the spare account, with the mode 
 test("a Grok that is past the threshold moves only once its input box is empty", async ({
   box,
 }) => {
-  const own = box.signIn("grok");
-  const spare = await addAccount(box, "grok", { name: "spare" });
-  await useRules(
-    box,
-    rule("keep-working", { kind: "switch-running" }, { provider: "grok", percent: 99 }),
-  );
-  await useShims(box);
+  const { own, spare } = await twoAccounts(box, "grok");
 
   const terminal = box.terminal(["grok", "remember-the-heron"]);
   await terminal.waitFor("Worked for", 60_000);

@@ -10,12 +10,10 @@ export const READY = {
   codex: /Ask Codex[^]*~\/project/,
 };
 
-type MovableCli = keyof typeof READY;
-
 /** With the shims, and the rule "keep-working", which moves agents at 99 %. */
 export async function twoAccounts(
   box: Sandbox,
-  provider: MovableCli,
+  provider: "claude" | "codex" | "grok",
   { first, second }: { first?: SignInOptions; second?: SignInOptions } = {},
 ): Promise<{ own: SignedIn; spare: SignedIn }> {
   const own = box.signIn(provider, first);
@@ -27,7 +25,7 @@ export async function twoAccounts(
 
 export async function open(
   box: Sandbox,
-  provider: MovableCli,
+  provider: keyof typeof READY,
   argv: string[] = [provider],
 ): Promise<Terminal> {
   const terminal = box.terminal(argv);

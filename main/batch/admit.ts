@@ -108,8 +108,9 @@ export function budgetToPilot(
   { job, role, lane }: Pick<Request, "job" | "role" | "lane">,
 ): string | null {
   const budget = job[role]?.budget;
+  if (budget === undefined) return null;
   const { perItem } = unitCostOf(db, { ...job, target: lane.billing });
-  return budget !== undefined && perItem === null ? budgetNamed(db, budget).name : null;
+  return perItem === null ? budgetNamed(db, budget).name : null;
 }
 
 function costIn(db: Database, { job, role, lane, sample }: Request): Cost {

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { app } from "electron";
+import { readText } from "#main/system/files.ts";
 import { autostartEntry, programOf, withCommand } from "./autostart-entry.ts";
 
 const HIDDEN = "--hidden";
@@ -25,8 +26,8 @@ export function setStartAtLogin(openAtLogin: boolean): void {
 
 /** Points the entry at this app, if the one that it starts has been moved or removed. */
 export function mendLoginItem(): void {
-  if (process.platform !== "linux" || !startsAtLogin()) return;
-  const entry = readFileSync(autostartFile(), "utf8");
+  if (process.platform !== "linux") return;
+  const entry = readText(autostartFile()) ?? "";
   const program = programOf(entry);
   if (program === undefined || existsSync(program)) return;
   writeFileSync(autostartFile(), withCommand(entry, [process.execPath, ...args()]));
