@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { open, READY, refuse, send, textOf, turnsOf, twoAccounts } from "#e2e/support/moves.ts";
@@ -124,22 +124,6 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     await send(terminal, "next-task");
     await terminal.waitFor(`Reply from ${spare.id}`);
     expect(textOf(turnsOf(spare)[0])).toMatch(/long-task[^]*half-typed[^]*next-task/);
-  });
-
-  test("what is typed all through a move arrives whole and in order", async ({ box }) => {
-    const { own, spare } = await twoAccounts(box, provider);
-    const terminal = await open(box, provider);
-    await runIntoLimit(own, terminal, "a-task");
-    await terminal.waitFor("Moving to");
-
-    const words = [];
-    while (!terminal.screen().includes(`Reply from ${spare.id}`)) {
-      words.push(`w${words.length}`);
-      terminal.type(`${words.at(-1)} `);
-      await sleep(200);
-    }
-    await send(terminal, "the-end");
-    await expect.poll(() => turnsOf(spare).at(-1).prompt).toContain(`${words.join(" ")} the-end`);
   });
 
   test("two agents in one folder each keep their own conversation", async ({ box }) => {
@@ -300,15 +284,63 @@ test("the conversation that Codex left by /new does not come back in a move", as
   );
 });
 
-test("a Codex that drops its prompt as it resumes is still told to continue", async ({ box }) => {
-  const { own, spare } = await twoAccounts(box, "codex");
-  const program = join(box.clisDir, "codex");
-  renameSync(program, `${program}-real`);
-  const script = `[ "$1" = resume ] && set -- resume "$2" --no-daemon; exec "$0-real" "$@"`;
-  writeFileSync(program, `#!/bin/sh\n${script}`, { mode: 0o755 });
+test.for([
+  { provider: "claude", where: "any terminal" },
+  { provider: "codex", where: "a terminal of 256 colours" },
+  { provider: "codex", where: "a true-colour terminal", env: { COLORTERM: "truecolor" } },
+  { provider: "codex", where: "a terminal without colour", env: { NO_COLOR: "1" } },
+  { provider: "codex", where: "a terminal that hides its colours", tellsColours: false },
+])(
+  "what is typed all through a move of $provider in $where arrives whole, after the prompt",
+  async ({ provider, env, tellsColours }, { box }) => {
+    const { own, spare } = await twoAccounts(box, provider);
+    const terminal = await open(box, provider, [provider], { env, tellsColours });
+    await runIntoLimit(own, terminal, "a-task");
+    await terminal.waitFor("Moving to");
 
+    const words = [];
+    const typeWord = () => {
+      words.push(`w${words.length}`);
+      terminal.type(`${words.at(-1)} `);
+    };
+    typeWord();
+    const typing = setInterval(typeWord, 200);
+    await terminal.waitFor(`Reply from ${spare.id}`).finally(() => clearInterval(typing));
+
+    await send(terminal, "the-end");
+    await expect
+      .poll(() => turnsOf(spare).map(({ prompt }) => prompt))
+      .toEqual([
+        expect.stringMatching(/has been lifted\.\s*$/),
+        expect.stringContaining(`${words.join(" ")} the-end`),
+      ]);
+  },
+);
+
+test("Codex is told to continue once, however slowly it reads its usage", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "codex", { second: { session: 92 } });
   const terminal = await open(box, "codex");
   await runIntoLimit(own, terminal, "a-task");
+  await terminal.waitFor("Moving to");
+  spare.set({ usageDelayMs: 5000 });
+
+  await terminal.waitFor(`Reply from ${spare.id}`);
+  await sleep(A_WHILE);
+  expect(turnsOf(spare)).toMatchObject([{ prompt: expect.stringContaining("Continue") }]);
+});
+
+test("Codex's question of trust goes to the user, and it goes on after a Yes", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "codex");
+  const file = join(spare.dir, "config.toml");
+  writeFileSync(file, readFileSync(file, "utf8").replaceAll(box.project, "/elsewhere"));
+  const terminal = await open(box, "codex");
+  await runIntoLimit(own, terminal, "a-task");
+
+  await terminal.waitFor(/trust/i);
+  await sleep(A_WHILE);
+  expect([spare.turns(), await movesIn(box)]).toEqual([[], []]);
+
+  terminal.type("\r");
   await terminal.waitFor(`Reply from ${spare.id}`);
   expect(turnsOf(spare)).toMatchObject([{ prompt: expect.stringContaining("Continue") }]);
 });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { addAccount, rule, useRules, useShims } from "./rules.ts";
 import type { Sandbox, SignedIn, SignInOptions } from "./sandbox.ts";
 import type { StandInAccount, Turn } from "./stand-in/account.ts";
-import type { Terminal } from "./terminal.ts";
+import type { Terminal, TerminalOptions } from "./terminal.ts";
 
 /** What each real CLI shows once it takes input. */
 export const READY = {
@@ -27,8 +27,9 @@ export async function open(
   box: Sandbox,
   provider: keyof typeof READY,
   argv: string[] = [provider],
+  options?: TerminalOptions,
 ): Promise<Terminal> {
-  const terminal = box.terminal(argv);
+  const terminal = box.terminal(argv, options);
   await terminal.waitFor(READY[provider], 60_000);
   return terminal;
 }

@@ -26,7 +26,7 @@ import { opencodeSignIn } from "./sign-ins/opencode.ts";
 import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import type { AccountState, StandInAccount } from "./stand-in/account.ts";
 import { StandIn } from "./stand-in/stand-in.ts";
-import { openTerminal, type Terminal } from "./terminal.ts";
+import { openTerminal, type Terminal, type TerminalOptions } from "./terminal.ts";
 
 const FORMATS = {
   claude: claudeSignIn,
@@ -210,7 +210,7 @@ export class Sandbox {
     return this.run(["sh", "-c", script], options);
   }
 
-  terminal(argv: string[], options: Pick<ProcessOptions, "env" | "cwd"> = {}): Terminal {
+  terminal(argv: string[], options: TerminalOptions = {}): Terminal {
     const terminal = openTerminal(argv, this.#inside(options));
     this.#started.push(terminal);
     return terminal;

@@ -17,7 +17,21 @@ export interface Terminal {
   dispose(): Promise<void>;
 }
 
-export function openTerminal(argv: string[], { env, cwd }: ProcessOptions): Terminal {
+export interface TerminalOptions extends Pick<ProcessOptions, "env" | "cwd"> {
+  /** Most terminals do. */
+  tellsColours?: boolean;
+}
+
+/** Of the text and the background, by the number of the question. */
+const COLOURS = new Map([
+  [10, "dddd/dddd/dddd"],
+  [11, "1e1e/1e1e/1e1e"],
+]);
+
+export function openTerminal(
+  argv: string[],
+  { env, cwd, tellsColours = true }: TerminalOptions,
+): Terminal {
   const [command = "", ...args] = argv;
   const size = { cols: 120, rows: 40 };
   const display = new xterm.Terminal({ ...size, allowProposedApi: true });
@@ -30,6 +44,13 @@ export function openTerminal(argv: string[], { env, cwd }: ProcessOptions): Term
   pty.onData((data) => display.write(data));
   // Full-screen programs ask where the cursor is, and wait for the answer.
   display.onData(type);
+  // Codex draws its input box in another way when the terminal tells its colours.
+  for (const [code, colour] of COLOURS) {
+    display.parser.registerOscHandler(code, (asked) => {
+      if (asked === "?" && tellsColours) type(`\x1B]${code};rgb:${colour}\x1B\\`);
+      return true;
+    });
+  }
 
   const done: Terminal["done"] = new Promise((resolve) => {
     pty.onExit(({ exitCode, signal = 0 }) => {

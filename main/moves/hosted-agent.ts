@@ -6,6 +6,7 @@ import { descendantsOf, statusOf } from "#main/system/process-tree.ts";
 import { sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput } from "#main/system/pty-output.ts";
 import { SECOND } from "#shared/time.ts";
+import type { InputBox } from "./input-box.ts";
 import { Screen } from "./screen.ts";
 
 /**
@@ -20,6 +21,7 @@ ${EXIT_ONCE_READ}`;
 /** Another tool's wrapper, the CLI's launcher, the CLI. */
 const MAX_WRAPPERS = 4;
 const TIME_TO_EXIT = 3 * SECOND;
+const TIME_TO_REACT = 10 * SECOND;
 
 export interface TerminalSize {
   columns: number;
@@ -70,6 +72,15 @@ export class HostedAgent {
   /** Waits this long, or until it ends. */
   async runsFor(ms: number): Promise<boolean> {
     return sleep(ms, true, { signal: this.#atEnd.signal }).catch(() => false);
+  }
+
+  /** Waits for its input box to be so. False if it ends, or takes too long. */
+  async comesToShow(box: InputBox): Promise<boolean> {
+    const deadline = Date.now() + TIME_TO_REACT;
+    while (this.screen.inputBox !== box) {
+      if (Date.now() > deadline || !(await this.runsFor(SECOND / 20))) return false;
+    }
+    return true;
   }
 
   processes(): number[] {

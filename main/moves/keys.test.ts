@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasKeyPress } from "./keys.ts";
+import { hasKeyPress, isCtrlC, terminalAnswers, typedText } from "./keys.ts";
 
 test.each([
   { what: "a digit", input: "4", isKey: true },
@@ -17,4 +17,24 @@ test.each([
   },
 ])("$what is a key press: $isKey", ({ input, isKey }) => {
   expect(hasKeyPress(input)).toBe(isKey);
+});
+
+test.for([
+  { input: "héllo", text: "héllo", answers: "" },
+  { input: "ab\x7Fc\r", text: "ac\n", answers: "" },
+  { input: "\x1B[200~pasted\x1B[201~", text: "pasted", answers: "" },
+  { input: "\x1B[A\x1BOB\x1B[I\x1B[<0;3;4M\x1B[13;1:3u\x03", text: "", answers: "" },
+  { input: "a\x1B[3;1Rb\x1B[?1;2c", text: "ab", answers: "\x1B[3;1R\x1B[?1;2c" },
+  { input: "\x1B]11;rgb:0/0/0\x07\x1B[?0u", text: "", answers: "\x1B]11;rgb:0/0/0\x07\x1B[?0u" },
+])("input %# is told apart", ({ input, text, answers }) => {
+  expect([typedText(input), terminalAnswers(input)]).toEqual([text, answers]);
+});
+
+test.for([
+  { input: "\x03", is: true },
+  { input: "\x1B[99;5u", is: true },
+  { input: "\x1B[99;5:3u", is: false },
+  { input: "c", is: false },
+])("input %# is Ctrl-C: $is", ({ input, is }) => {
+  expect(isCtrlC(input)).toBe(is);
 });

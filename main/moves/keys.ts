@@ -13,6 +13,11 @@ export function hasKeyPress(input: string): boolean {
   return input.replaceAll(SEQUENCE, (sequence) => (isKey(sequence) ? sequence : "")) !== "";
 }
 
+/** Also as the kitty protocol spells it, which the CLIs turn on where they can. */
+export function isCtrlC(input: string): boolean {
+  return input === "\x03" || input === "\x1B[99;5u";
+}
+
 /** The letters in some terminal input, after `before`. Backspace takes one back. */
 export function typedText(input: string, before = ""): string {
   const letters = Array.from(before);

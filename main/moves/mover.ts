@@ -1,6 +1,5 @@
 import { attempt, memoize } from "es-toolkit";
 import type { AgentCommand, Ending } from "#main/launch/supervisor.ts";
-import type { AgentState } from "#main/providers/conversations.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { type Installation, openStore, type Store } from "#main/store/store.ts";
 import { messageOf } from "#shared/operations/errors.ts";
@@ -16,8 +15,6 @@ import { type Stage, Stay } from "./stay.ts";
 import { UserTerminal } from "./user-terminal.ts";
 
 const LOOK_EVERY = SECOND / 2;
-/** Codex now and then resumes a conversation and drops the prompt that came with it. */
-const LOOKS_BEFORE_PROMPTING = 6;
 const TRY_AGAIN_AFTER = 30 * MINUTE;
 /** Waiting for a lock would freeze the agent's terminal. The next look tries again. */
 const STORE_PATIENCE = SECOND / 4;
@@ -79,7 +76,7 @@ class Mover {
 
   async #departureOf(stay: Stay): Promise<Departure | null> {
     const { provider, terminal } = this.#stage;
-    const state = this.#look(stay);
+    const state = await stay.attend();
     const limit = state?.outcome?.kind === "limit" ? state.outcome : null;
     const judged = await judgeMove(this.#store(), provider, {
       ...this.#launch,
@@ -133,7 +130,7 @@ class Mover {
     const [, withNewTurn] = attempt(() => latest.resumeOn(from, null));
     const back = withNewTurn ?? old.resumeOn(from, null);
 
-    while ((await isStillRunning(back)) && !this.#look(back));
+    while ((await isStillRunning(back)) && !(await back.attend()));
     this.#herald.tell("failed", summary, move);
     return back;
   }
@@ -145,16 +142,10 @@ class Mover {
   ): Promise<{ cause: string | null; hasResumed: boolean }> {
     let hasResumed = false;
     let isCounted = false;
-    let idleLooks = 0;
     while (await isStillRunning(stay)) {
-      const state = this.#look(stay);
+      const state = await stay.attend();
       if (!state) continue;
       hasResumed = true;
-      const isUnprompted = wasInterrupted && state.promptedAt === 0 && !state.isBusy;
-      const isFree =
-        stay.agent.screen.inputBox === "empty" && !this.#stage.terminal.mayLoseInput(state);
-      if (isUnprompted && isFree && ++idleLooks === LOOKS_BEFORE_PROMPTING)
-        await this.#stage.terminal.send(CONTINUE);
 
       if (state.outcome?.kind === "failed" && !state.isBusy) {
         if (this.#stage.terminal.mayLoseInput(state)) continue;
@@ -173,16 +164,6 @@ class Mover {
     const { code, signal } = await stay.agent.ended;
     const wasQuit = this.#stage.terminal.isEnding || (hasResumed && (isCounted || code === 0));
     return { cause: wasQuit ? null : `it ended with ${signal ?? `code ${code}`}`, hasResumed };
-  }
-
-  /** Also gives the keyboard back to the user, once a new agent shows something to type into. */
-  #look(stay: Stay): AgentState | null {
-    const { terminal } = this.#stage;
-    const { screen } = stay.agent;
-    const state = stay.look();
-    if (state && screen.inputBox !== "unclear") terminal.handOverHeldText();
-    else if (!screen.isBlank) terminal.releaseKeys();
-    return state;
   }
 }
 

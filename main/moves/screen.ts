@@ -1,18 +1,13 @@
 import xterm, { type IBufferLine } from "@xterm/headless";
 import { range } from "es-toolkit";
+import { type InputBox, inputBoxIn } from "./input-box.ts";
 
-/**
- * What stands in an agent's input box. "unclear" is no box at all, or text with the cursor before
- * it, which is how a hint looks when colour is off.
- */
-export type InputBox = "empty" | "text" | "unclear";
-
-const RULE = /^\s*[╭╰┌└]?───/;
-const FRAME = /[\s│┃]/g;
+const CURSOR_MODE = 25;
 
 /** A copy of what an agent has drawn. No CLI tells whether the user has begun a message. */
 export class Screen {
   readonly #display: xterm.Terminal;
+  #showsCursor = true;
 
   constructor(columns: number, rows: number) {
     this.#display = new xterm.Terminal({
@@ -21,6 +16,12 @@ export class Screen {
       scrollback: 0,
       allowProposedApi: true,
     });
+    for (const final of ["h", "l"]) {
+      this.#display.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
+        if (modes.includes(CURSOR_MODE)) this.#showsCursor = final === "h";
+        return false;
+      });
+    }
   }
 
   write(output: string, onDrawn?: () => void): void {
@@ -39,35 +40,13 @@ export class Screen {
     return this.#lines().every((line) => line.translateToString().trim() === "");
   }
 
-  /** Every CLI that we move draws its input between two rules, behind a one-letter mark. */
   get inputBox(): InputBox {
-    const { cursorX, cursorY } = this.#display.buffer.active;
-    const lines = this.#lines();
-    const isRule = (line: IBufferLine): boolean => RULE.test(line.translateToString());
-    const top = lines.slice(0, cursorY).findLastIndex(isRule);
-    const height = lines.slice(top + 1).findIndex(isRule);
-    if (top < 0 || height < 1) return "unclear";
-
-    const inside = lines.slice(top + 1, top + 1 + height);
-    const text = inside.map((line) => withoutHints(line, line.length)).join("");
-    if (text.length <= 1) return "empty";
-
-    const [first] = inside;
-    const isAtStart = first && cursorY === top + 1 && withoutHints(first, cursorX).length <= 1;
-    return isAtStart ? "unclear" : "text";
+    const { cursorX: column, cursorY: row } = this.#display.buffer.active;
+    return inputBoxIn(this.#lines(), { row, column, isVisible: this.#showsCursor });
   }
 
   #lines(): IBufferLine[] {
     const buffer = this.#display.buffer.active;
     return range(this.#display.rows).flatMap((row) => buffer.getLine(row) ?? []);
   }
-}
-
-/** Claude and Codex draw a hint dim, and Grok in italics. */
-function withoutHints(line: IBufferLine, columns: number): string {
-  const cells = range(columns).map((column) => line.getCell(column));
-  return cells
-    .map((cell) => (cell && !cell.isDim() && !cell.isItalic() ? cell.getChars() : ""))
-    .join("")
-    .replaceAll(FRAME, "");
 }

@@ -27,9 +27,16 @@ export class Stay {
   readonly #stage: Stage;
   readonly #invocation: Invocation;
   readonly #watcher: ConversationWatcher;
+  #promptToType: string | null;
 
-  constructor(stage: Stage, accountId: AccountId, invocation: Invocation) {
+  constructor(
+    stage: Stage,
+    accountId: AccountId,
+    invocation: Invocation,
+    promptToType: string | null = null,
+  ) {
     this.accountId = accountId;
+    this.#promptToType = promptToType;
     this.#stage = stage;
     this.#invocation = invocation;
     this.#watcher = stage.conversations.watch({
@@ -43,6 +50,23 @@ export class Stay {
 
   look(): AgentState | null {
     return this.#watcher.look();
+  }
+
+  /** Looks, and once the agent is ready, gives it its prompt and then the user's keys. */
+  async attend(): Promise<AgentState | null> {
+    const { terminal } = this.#stage;
+    const state = this.look();
+    const { screen } = this.agent;
+    if (!state || screen.inputBox === "unclear") {
+      if (!screen.isBlank) terminal.releaseKeys();
+      return state;
+    }
+
+    const prompt = this.#promptToType;
+    this.#promptToType = null;
+    if (prompt !== null && state.promptedAt === 0) await terminal.send(prompt);
+    terminal.handOverHeldText();
+    return state;
   }
 
   cannotFollowTo(account: Account): string | null {
@@ -59,7 +83,7 @@ export class Stay {
   resumeOn(account: Account, prompt: string | null): Stay {
     const { provider, program } = this.#stage;
     const directory = directoryOf(account, this.#invocation.env);
-    const { prepare, ...rewrite } = this.#watcher.resume(directory, prompt);
+    const { prepare, promptToType, ...rewrite } = this.#watcher.resume(directory, prompt);
     prepare?.();
 
     const { args, cwd, terminal, env: inherited } = { ...this.#invocation, ...rewrite };
@@ -67,6 +91,7 @@ export class Stay {
     // The program may be another tool's shim, which hands the launch back to ours.
     const arrival = { command: provider.command, args, env, programs: [program] };
     const handoff = handOff({ ...arrival, pid: process.pid, now: Date.now() });
-    return new Stay(this.#stage, account.id, { args, cwd, terminal, env: handoff?.env ?? env });
+    const invocation = { args, cwd, terminal, env: handoff?.env ?? env };
+    return new Stay(this.#stage, account.id, invocation, promptToType);
   }
 }

@@ -1,18 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
 import { debounce } from "es-toolkit";
 import type { AgentCommand } from "#main/launch/supervisor.ts";
 import type { AgentState } from "#main/providers/conversations.ts";
 import { SECOND } from "#shared/time.ts";
 import { HostedAgent, type TerminalSize } from "./hosted-agent.ts";
-import { asPaste, hasKeyPress, terminalAnswers, typedText } from "./keys.ts";
+import { asPaste, hasKeyPress, isCtrlC, terminalAnswers, typedText } from "./keys.ts";
 
 const FORWARDED = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 
 /** News comes just as an agent redraws its screen, which would wipe it unread. */
 const KEEP_BANNER_FOR = 5 * SECOND;
-
-const CTRL_C = "\x03";
 
 /** Someone who typed this recently is still at it. */
 const PAUSE_IN_TYPING = 1.5 * SECOND;
@@ -86,12 +83,17 @@ export class UserTerminal {
     if (text) this.#type(asPaste(text));
   }
 
-  /** Sends a message in the user's place. The CLIs take a quick Enter for part of a paste. */
+  /** Sends a message in the user's place, unless they have begun their own. Their keys wait. */
   async send(message: string): Promise<void> {
+    const agent = this.#agent;
+    if (agent?.screen.inputBox !== "empty" || (!this.#isHolding && this.#isTyping())) return;
+
     this.#isHolding = true;
-    this.#agent?.write(asPaste(message));
-    await sleep(SECOND / 2);
-    if (this.#agent?.screen.inputBox === "text") this.#agent.write("\r");
+    agent.write(asPaste(message));
+    // A blind Enter could answer a question.
+    if (!(await agent.comesToShow("text"))) return;
+    agent.write("\r");
+    await agent.comesToShow("empty");
   }
 
   /** Whether ending the agent now could lose something that the user has typed or chosen. */
@@ -126,7 +128,7 @@ export class UserTerminal {
     this.#note(input);
     this.#held = typedText(input, this.#held);
     // Ctrl-C is the way out of an agent that hangs before it has drawn anything.
-    this.#agent?.write(input === CTRL_C ? input : terminalAnswers(input));
+    this.#agent?.write(isCtrlC(input) ? input : terminalAnswers(input));
   }
 
   #type(input: string): void {

@@ -23,7 +23,12 @@ export interface ConversationWatcher {
    * The command that goes on from here, under the account in `directory`, with the model, effort
    * and permissions now in force. Also works after the agent has ended. May throw `CannotFollow`.
    */
-  resume(directory: string, prompt: string | null): Rewrite & Partial<Pick<Invocation, "cwd">>;
+  resume(directory: string, prompt: string | null): Resumption;
+}
+
+export interface Resumption extends Rewrite, Partial<Pick<Invocation, "cwd">> {
+  /** The prompt, where it cannot be an argument and must be typed. */
+  promptToType?: string | null;
 }
 
 export interface AgentState {

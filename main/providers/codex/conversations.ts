@@ -68,8 +68,10 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
 
       // The rollout has the settings now in force. A flag would put back those of the launch.
       const kept = parse(rewrite).line.flags.filter((flag) => !isSetting(flag));
-      const tail = prompt === null ? [] : ["--", prompt];
-      return { ...rewrite, args: [...head, ...kept.flatMap(({ text }) => text), ...tail] };
+      const args = [...head, ...kept.flatMap(({ text }) => text)];
+      // When a conversation ends in a limit, Codex holds a prompt from the command line until it
+      // has read the usage, and one time in four it then forgets to send it.
+      return { ...rewrite, args, promptToType: prompt };
     },
   };
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { terminalAnswers, typedText } from "./keys.ts";
 import { Screen } from "./screen.ts";
 
 const RULE = "─".repeat(20);
+const HIDE_CURSOR = "\x1B[?25l";
+const SHOW_CURSOR = "\x1B[?25h";
 const dim = (text) => `\x1B[2m${text}\x1B[0m`;
 
 test.for([
@@ -13,21 +14,20 @@ test.for([
   { rows: [RULE, "❯ ", "  second line", RULE], cursor: [2, 5], box: "text" },
   { rows: [RULE, "❯ a hint with no colour", RULE], cursor: [1, 2], box: "unclear" },
   { rows: [RULE, "Trust this folder?", "❯ No"], cursor: [2, 1], box: "unclear" },
+  { rows: ["› sent", "", `› ${dim("Ask")}`, "", "  a model"], cursor: [2, 2], box: "empty" },
+  { rows: [RULE, "", `›⠁${dim("Ask")}  ⠈`, "⠠"], cursor: [2, 2], box: "empty" },
+  { rows: [`${HIDE_CURSOR}› ${dim("Ask")}${SHOW_CURSOR}`], cursor: [0, 2], box: "empty" },
+  { rows: ["› a", "", "  a model"], cursor: [0, 3], box: "text" },
+  { rows: ["› one", "", "  three"], cursor: [2, 2], box: "text" },
+  { rows: ["› ⠓⠊"], cursor: [0, 4], box: "text" },
+  { rows: ["› ", "  second line"], cursor: [0, 2], box: "unclear" },
+  { rows: ["› before the cursor"], cursor: [0, 2], box: "unclear" },
+  { rows: [`${HIDE_CURSOR}› 1. Yes`, "  2. No"], cursor: [1, 7], box: "unclear" },
+  { rows: ["› sent", "• Working"], cursor: [1, 9], box: "unclear" },
 ])("$rows is $box", async ({ rows, cursor: [row, column], box }) => {
   const screen = new Screen(40, 10);
   await new Promise((drawn) =>
     screen.write(`${rows.join("\r\n")}\x1B[${row + 1};${column + 1}H`, drawn),
   );
   expect(screen.inputBox).toBe(box);
-});
-
-test.for([
-  { input: "héllo", text: "héllo", answers: "" },
-  { input: "ab\x7Fc\r", text: "ac\n", answers: "" },
-  { input: "\x1B[200~pasted\x1B[201~", text: "pasted", answers: "" },
-  { input: "\x1B[A\x1BOB\x1B[I\x1B[<0;3;4M\x1B[13;1:3u\x03", text: "", answers: "" },
-  { input: "a\x1B[3;1Rb\x1B[?1;2c", text: "ab", answers: "\x1B[3;1R\x1B[?1;2c" },
-  { input: "\x1B]11;rgb:0/0/0\x07\x1B[?0u", text: "", answers: "\x1B]11;rgb:0/0/0\x07\x1B[?0u" },
-])("input %# is told apart", ({ input, text, answers }) => {
-  expect([typedText(input), terminalAnswers(input)]).toEqual([text, answers]);
 });
