@@ -12,6 +12,7 @@ const CLIS = {
     conversations: "projects",
     resumesLast: ["--continue"],
     signInFile: ".credentials.json",
+    queueKey: "\r",
   },
   codex: {
     flags: ["-m", "gpt-6-luna", "-c", "model_reasoning_effort=low", "-s", "read-only"],
@@ -20,6 +21,7 @@ const CLIS = {
     conversations: "sessions",
     resumesLast: ["resume", "--last"],
     signInFile: "auth.json",
+    queueKey: "\t",
   },
 };
 
@@ -124,6 +126,25 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     await send(terminal, "next-task");
     await terminal.waitFor(`Reply from ${spare.id}`);
     expect(textOf(turnsOf(spare)[0])).toMatch(/long-task[^]*half-typed[^]*next-task/);
+  });
+
+  test("messages that wait in its queue at the limit go along", async ({ box }) => {
+    const { own, spare } = await twoAccounts(box, provider);
+    const terminal = await open(box, provider);
+    own.set({ turn: "slow", slowMs: 120_000 });
+    await send(terminal, "long-task");
+    await expect.poll(() => turnsOf(own)).toHaveLength(1);
+    for (const task of ["heron-task", "otter-task", "stoat-task"]) {
+      await send(terminal, task, cli.queueKey);
+      await sleep(500);
+    }
+
+    // After a limit, Codex reads its usage before it sends the next.
+    own.set({ usageDelayMs: 2000 });
+    refuse(own, "heron-task");
+    own.release();
+    await terminal.waitFor(`Reply from ${spare.id}`, 60_000);
+    expect(textOf(turnsOf(spare)[0])).toMatch(/heron-task[^]*otter-task[^]*stoat-task/);
   });
 
   test("two agents in one folder each keep their own conversation", async ({ box }) => {

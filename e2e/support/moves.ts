@@ -35,11 +35,11 @@ export async function open(
 }
 
 /** The CLIs take a quick Enter for part of a paste. */
-export async function send(terminal: Terminal, text: string): Promise<void> {
+export async function send(terminal: Terminal, text: string, key = "\r"): Promise<void> {
   terminal.type(text);
   await terminal.waitFor(text);
   await sleep(600);
-  terminal.type("\r");
+  terminal.type(key);
 }
 
 /** Only this task is refused: a refused request for a title would open Codex's menu about limits. */

@@ -7,6 +7,7 @@ import { sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput } from "#main/system/pty-output.ts";
 import { SECOND } from "#shared/time.ts";
 import type { InputBox } from "./input-box.ts";
+import { Outbox } from "./outbox.ts";
 import { Screen } from "./screen.ts";
 
 /**
@@ -31,6 +32,7 @@ export interface TerminalSize {
 /** An agent in a terminal of our own, so that it can be replaced and the user's stays open. */
 export class HostedAgent {
   readonly screen: Screen;
+  readonly outbox = new Outbox();
   readonly ended: Promise<Ending>;
   ending: Ending | null = null;
   readonly #pty: IPty;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasKeyPress, isCtrlC, terminalAnswers, typedText } from "./keys.ts";
+import { hasKeyPress, hasSendKey, isCtrlC, terminalAnswers, typedText } from "./keys.ts";
 
 test.each([
   { what: "a digit", input: "4", isKey: true },
@@ -37,4 +37,14 @@ test.for([
   { input: "c", is: false },
 ])("input %# is Ctrl-C: $is", ({ input, is }) => {
   expect(isCtrlC(input)).toBe(is);
+});
+
+test.for([
+  { input: "go\r", sends: true },
+  { input: "\t", sends: true },
+  { input: "\x1B[200~one\rtwo\x1B[201~", sends: false },
+  { input: "\x1B[200~one\x1B[201~\r", sends: true },
+  { input: "\x1B[Z", sends: false },
+])("input %# sends a message: $sends", ({ input, sends }) => {
+  expect(hasSendKey(input)).toBe(sends);
 });

@@ -4,6 +4,7 @@
 const SEQUENCE = /\x1B(?:\[[0-?]*[ -/]*[@-~]|[\]P_][^\x07\x1B]*(?:\x07|\x1B\\)|O.)/g;
 const ANSWER = /^\x1B(?:[\]P_]|\[[\d;?>]*(?:[Rcnt]|\$y)$|\[\?\d*u$)/;
 
+const PASTE = /\x1B\[200~[^]*?(?:\x1B\[201~|$)/g;
 const FOCUS_OR_MOUSE = /^\x1B\[(?:[IO]$|<)/;
 
 /** Whether some input holds a key of any kind, and not only what the terminal sends by itself. */
@@ -11,6 +12,11 @@ export function hasKeyPress(input: string): boolean {
   const isKey = (sequence: string): boolean =>
     !ANSWER.test(sequence) && !FOCUS_OR_MOUSE.test(sequence);
   return input.replaceAll(SEQUENCE, (sequence) => (isKey(sequence) ? sequence : "")) !== "";
+}
+
+/** Enter sends a message, and Codex's Tab queues one. In a paste they are text. */
+export function hasSendKey(input: string): boolean {
+  return /[\r\t]/.test(input.replaceAll(PASTE, ""));
 }
 
 /** Also as the kitty protocol spells it, which the CLIs turn on where they can. */

@@ -49,7 +49,9 @@ export class Stay {
   }
 
   look(): AgentState | null {
-    return this.#watcher.look();
+    const state = this.#watcher.look();
+    if (state) this.agent.outbox.follow(state, Date.now());
+    return state;
   }
 
   /** Looks, and once the agent is ready, gives it its prompt and then the user's keys. */

@@ -4,7 +4,7 @@ import type { AgentCommand } from "#main/launch/supervisor.ts";
 import type { AgentState } from "#main/providers/conversations.ts";
 import { SECOND } from "#shared/time.ts";
 import { HostedAgent, type TerminalSize } from "./hosted-agent.ts";
-import { asPaste, hasKeyPress, isCtrlC, terminalAnswers, typedText } from "./keys.ts";
+import { asPaste, hasKeyPress, hasSendKey, isCtrlC, terminalAnswers, typedText } from "./keys.ts";
 
 const FORWARDED = ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 
@@ -100,7 +100,7 @@ export class UserTerminal {
   mayLoseInput({ isRecorded = true, promptedAt, outcome }: AgentState): boolean {
     const recordedAt = outcome?.kind === "limit" ? outcome.at : promptedAt;
     if (!isRecorded && this.#pressedAt > recordedAt) return true;
-    if (this.#isTyping()) return true;
+    if (this.#isTyping() || this.#agent?.outbox.isEmpty === false) return true;
     const box = this.#agent?.screen.inputBox;
     return box === "unclear" ? this.#typedAt > promptedAt : box === "text";
   }
@@ -133,6 +133,8 @@ export class UserTerminal {
 
   #type(input: string): void {
     this.#note(input);
+    if (hasSendKey(input) && (this.#isTyping() || this.#agent?.screen.inputBox === "text"))
+      this.#agent?.outbox.add(Date.now());
     this.#agent?.write(input);
   }
 
