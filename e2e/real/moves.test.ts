@@ -1,8 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { vi } from "vitest";
 import { open, READY, refuse, send, textOf, turnsOf, twoAccounts } from "#e2e/support/moves.ts";
 import { describe, expect, realTest as test } from "#e2e/support/test.ts";
+import { PATIENCE_MS } from "#e2e/support/wait.ts";
 
 const CLIS = {
   claude: {
@@ -40,14 +42,22 @@ const A_WHILE = 4000;
 const crossThreshold = (box) =>
   box.json(["rules", "save", "--id", "keep-working", '{"condition":{"percent":50}}']);
 
-/** Claude serves its own usage cache for a minute. */
+/** Claude serves its own usage cache for a minute, and a running one may write it back. */
 async function readAgain(box, account) {
   const file = join(box.home, ".claude.json");
-  if (account.provider === "claude") {
-    const { cachedUsageUtilization: _, ...state } = JSON.parse(readFileSync(file, "utf8"));
-    writeFileSync(file, JSON.stringify(state));
-  }
-  await box.json(["usage", "--refresh"]);
+  await vi.waitFor(
+    async () => {
+      if (account.provider === "claude") {
+        const { cachedUsageUtilization: _, ...state } = JSON.parse(readFileSync(file, "utf8"));
+        writeFileSync(`${file}.new`, JSON.stringify(state));
+        renameSync(`${file}.new`, file);
+      }
+      const { accounts } = await box.json(["usage", "--refresh"]);
+      const [session] = accounts.find(({ id }) => id === account.id).gauges;
+      expect(session.usedPercent).toBe(account.state.session);
+    },
+    { timeout: PATIENCE_MS, interval: 1000 },
+  );
 }
 
 describe.for(Object.keys(CLIS))("%s", (provider) => {

@@ -103,7 +103,7 @@ export class Sandbox {
   /** Outside hosts that may be asked for, and are refused, without failing `dispose`. */
   readonly expectedHosts: string[];
   readonly #clis: Clis;
-  readonly #started: { dispose(): Promise<void> }[] = [];
+  readonly #started: (RunningProcess | Terminal)[] = [];
 
   constructor(clis: Clis, standIn: StandIn) {
     const layout = makeFolders();
@@ -214,6 +214,11 @@ export class Sandbox {
     const terminal = openTerminal(argv, this.#inside(options));
     this.#started.push(terminal);
     return terminal;
+  }
+
+  /** What each of its terminals shows. */
+  screens(): string[] {
+    return this.#started.flatMap((started) => ("screen" in started ? started.screen() : []));
   }
 
   /** Ends what it started and removes its files. Fails if anything tried to leave the machine. */

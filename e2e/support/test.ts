@@ -5,10 +5,11 @@ export { describe, expect } from "vitest";
 
 const withSandbox = (clis: Clis) =>
   base.extend<{ box: Sandbox }>({
-    // oxlint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
-    box: async ({}, use) => {
+    box: async ({ task }, use) => {
       const box = await createSandbox({ clis });
       await use(box);
+      const [error] = task.result?.errors ?? [];
+      if (error) error.message = [error.message, ...box.screens()].join("\n\nA terminal showed:\n");
       await box.dispose();
     },
   });
