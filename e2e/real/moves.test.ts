@@ -360,6 +360,20 @@ test("Codex is told to continue once, however slowly it reads its usage", async 
   expect(turnsOf(spare)).toMatchObject([{ prompt: expect.stringContaining("Continue") }]);
 });
 
+test("a Codex in Plan mode continues in Plan mode", async ({ box }) => {
+  const { own, spare } = await twoAccounts(box, "codex");
+  const terminal = await open(box, "codex");
+  await send(terminal, "first-task");
+  await terminal.waitFor("Worked for");
+  terminal.type("\x1B[Z");
+  await terminal.waitFor("Plan mode (shift+tab");
+
+  await runIntoLimit(own, terminal, "second-task");
+  await terminal.waitFor(`Reply from ${spare.id}`);
+  const modes = textOf(turnsOf(spare)[0]).match(/<collaboration_mode>.{20}/g);
+  expect(modes.at(-1)).toContain("Plan Mode");
+});
+
 test("Codex's question of trust goes to the user, and it goes on after a Yes", async ({ box }) => {
   const { own, spare } = await twoAccounts(box, "codex");
   const file = join(spare.dir, "config.toml");
