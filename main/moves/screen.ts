@@ -1,8 +1,7 @@
 import xterm, { type IBufferLine } from "@xterm/headless";
 import { range } from "es-toolkit";
+import { onPrivateMode, VISIBLE_CURSOR } from "#main/system/terminal-modes.ts";
 import { type InputBox, inputBoxIn } from "./input-box.ts";
-
-const CURSOR_MODE = 25;
 
 /** A copy of what an agent has drawn. No CLI tells whether the user has begun a message. */
 export class Screen {
@@ -16,12 +15,9 @@ export class Screen {
       scrollback: 0,
       allowProposedApi: true,
     });
-    for (const final of ["h", "l"]) {
-      this.#display.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
-        if (modes.includes(CURSOR_MODE)) this.#showsCursor = final === "h";
-        return false;
-      });
-    }
+    onPrivateMode(this.#display, (mode, isOn) => {
+      if (mode === VISIBLE_CURSOR) this.#showsCursor = isOn;
+    });
   }
 
   write(output: string, onDrawn?: () => void): void {

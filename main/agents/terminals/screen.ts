@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SerializeAddon } from "@xterm/addon-serialize";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import xterm from "@xterm/headless";
+import { onPrivateMode, VISIBLE_CURSOR } from "#main/system/terminal-modes.ts";
 import { TERMINAL_SCROLLBACK } from "#shared/agents/vocabulary.ts";
 import type { TerminalOutput } from "#shared/operations/agents.ts";
 import { SECOND } from "#shared/time.ts";
@@ -15,7 +16,7 @@ const REDRAW_AFTER = 250;
 const LONGEST_READ = 20 * SECOND;
 
 /** The private modes that the serializer forgets: a visible cursor, and the mouse's encoding. */
-const FORGOTTEN_MODES = new Set([25, 1006]);
+const FORGOTTEN_MODES = new Set([VISIBLE_CURSOR, 1006]);
 
 export interface Program {
   write(text: string): void;
@@ -51,13 +52,9 @@ export class Screen {
     // Programs ask where the cursor is and wait for the answer, whether or not a window shows them.
     this.#terminal.onData((reply) => program.write(reply));
 
-    for (const final of ["h", "l"]) {
-      this.#terminal.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
-        for (const mode of modes.flat().filter((each) => FORGOTTEN_MODES.has(each)))
-          this.#modes.set(mode, `\u001B[?${mode}${final}`);
-        return false;
-      });
-    }
+    onPrivateMode(this.#terminal, (mode, isOn) => {
+      if (FORGOTTEN_MODES.has(mode)) this.#modes.set(mode, `\u001B[?${mode}${isOn ? "h" : "l"}`);
+    });
   }
 
   draw(text: string): void {
