@@ -15,6 +15,13 @@ import type { TokenLogs } from "./token-logs.ts";
 
 /** All that the rest of Spillway knows about one maker's CLI. */
 export interface Provider extends ProviderTraits {
+  /**
+   * The releases of the real CLI that Spillway was run with, oldest first. The last is the one that
+   * `e2e/real-clis` pins. Empty for a CLI that was only imitated.
+   */
+  testedVersions: readonly string[];
+  /** What keeps the CLI from updating itself when we ask for its `--version`. */
+  noUpdateEnv: Env;
   modelLogic: ModelLogic;
   layout: AccountLayout;
   launch: LaunchSyntax;

@@ -17,6 +17,8 @@ export const antigravity: Provider = {
   efforts: [],
   accountModel: "one",
   canMoveRunning: false,
+  testedVersions: [],
+  noUpdateEnv: { AGY_CLI_DISABLE_AUTO_UPDATE: "true" },
   modelLogic: antigravityModelLogic,
   launch: antigravityLaunch,
   layout: {

@@ -19,6 +19,8 @@ export const claude: Provider = {
   efforts: EFFORTS,
   accountModel: "many",
   canMoveRunning: true,
+  testedVersions: ["2.1.358"],
+  noUpdateEnv: { DISABLE_AUTOUPDATER: "1" },
   modelLogic: claudeModelLogic,
   launch: claudeLaunch,
   limitTraces: claudeLimits,

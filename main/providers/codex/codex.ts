@@ -16,6 +16,8 @@ export const codex: Provider = {
   efforts: ["low", "medium", "high", "xhigh", "max", "ultra"],
   accountModel: "many",
   canMoveRunning: true,
+  testedVersions: ["0.177.4"],
+  noUpdateEnv: {},
   modelLogic: codexModelLogic,
   launch: codexLaunch,
   limitTraces: codexLimits,

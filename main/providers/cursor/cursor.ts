@@ -19,6 +19,8 @@ export const cursor: Provider = {
   efforts: [],
   accountModel: "one",
   canMoveRunning: false,
+  testedVersions: [],
+  noUpdateEnv: {},
   modelLogic: cursorModelLogic,
   launch: cursorLaunch,
   layout: {

@@ -15,6 +15,8 @@ export const grok: Provider = {
   efforts: EFFORTS,
   accountModel: "many",
   canMoveRunning: true,
+  testedVersions: ["1.0.41"],
+  noUpdateEnv: { GROK_DISABLE_AUTOUPDATER: "1" },
   modelLogic: grokModelLogic,
   launch: grokLaunch,
   layout: {

@@ -15,6 +15,8 @@ export const kimi: Provider = {
   efforts: ["low", "high", "max"],
   accountModel: "many",
   canMoveRunning: false,
+  testedVersions: ["2.1.0"],
+  noUpdateEnv: { KIMI_CODE_NO_AUTO_UPDATE: "1" },
   modelLogic: kimiModelLogic,
   launch: kimiLaunch,
   layout: {

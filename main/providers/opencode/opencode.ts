@@ -22,6 +22,8 @@ export const opencode: Provider = {
   efforts: ["low", "high", "max"],
   accountModel: "plans",
   canMoveRunning: false,
+  testedVersions: ["1.19.5"],
+  noUpdateEnv: { OPENCODE_DISABLE_AUTOUPDATE: "1" },
   modelLogic: opencodeModelLogic,
   launch: opencodeLaunch,
   layout: {
