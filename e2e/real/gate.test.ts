@@ -66,7 +66,7 @@ test.for([
     gauges: [],
     refusal: "workspace member credits depleted",
   },
-  { sample: "no-windows-unlimited-credits", gauges: [], overage: "uncapped spend" },
+  { sample: "no-windows-unlimited-credits", gauges: [], overage: "no limit shown" },
 ])("Codex's sample $sample", async ({ sample, gauges, refusal = null, overage }, { box }) => {
   const text = readFileSync(
     new URL(`../../main/providers/codex/samples/usage-${sample}.json`, import.meta.url),

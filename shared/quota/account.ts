@@ -14,10 +14,10 @@ export interface Account {
 
 /** Paid use past the plan. It is money, not a gauge: no rule watches it. */
 export interface Overage {
-  /** An ISO currency code, or "credits". Amounts are in whole units. */
+  /** An ISO currency code, "credits" or "requests". Amounts are in whole units, null if unknown. */
   unit: string;
   spent: number | null;
-  /** Null when spend is uncapped. */
+  /** Null when no cap is known. */
   limit: number | null;
   balance: number | null;
 }
@@ -31,6 +31,8 @@ export interface Reading {
   overage: Overage | null;
   /** Why the provider refuses work although no gauge is full, such as a spend cap. */
   refusal: string | null;
+  /** A gauge may be missing, as when a part of the reply could not be read. */
+  isPartial?: boolean;
   /** Models that the provider itself puts in a group. */
   modelsByPool?: Record<string, string[]>;
 }

@@ -1,5 +1,5 @@
 import { formatDuration } from "../time.ts";
-import { type Gauge, isSameGauge, isSameReset, WINDOW_LENGTH } from "./gauge.ts";
+import { type Gauge, isSameGauge, isSameReset, lengthOf } from "./gauge.ts";
 import type { Stretch } from "./history.ts";
 import { formatPercent } from "./words.ts";
 
@@ -20,10 +20,10 @@ const RECENT_SHARE = 1 / 5;
 /** Any less of a window, and one whole percent swings the forecast wildly. */
 const LEAST_SHARE = 1 / 20;
 
-export function spanOf({ window, resetsAt }: Gauge): Span | null {
-  return window === "other" || resetsAt === null
-    ? null
-    : { startsAt: resetsAt - WINDOW_LENGTH[window], resetsAt };
+export function spanOf(gauge: Gauge): Span | null {
+  const { resetsAt } = gauge;
+  const length = lengthOf(gauge);
+  return length === null || resetsAt === null ? null : { startsAt: resetsAt - length, resetsAt };
 }
 
 /** Where even spending would be by now. */

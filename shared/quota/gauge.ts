@@ -6,13 +6,24 @@ export type NamedWindow = (typeof WINDOWS)[number];
 /** A window that the provider does not name or time is "other". Only "Any gauge" watches it. */
 export type GaugeWindow = NamedWindow | "other";
 
+/** What a gauge counts, where the provider says: $475 of $500. */
+export interface Allowance {
+  /** An ISO currency code, "credits" or "requests". Amounts are in whole units. */
+  unit: string;
+  used: number;
+  limit: number;
+}
+
 export interface Gauge {
   window: GaugeWindow;
+  /** In milliseconds, where it is not the window's usual length. It then names the gauge. */
+  length?: number;
   /** The model group, or null for the whole account. */
   pool: string | null;
   usedPercent: number;
   /** Null while the window has not started, or when the provider does not say. */
   resetsAt: number | null;
+  allowance?: Allowance;
 }
 
 export const WINDOW_LENGTH: Record<NamedWindow, number> = {
@@ -26,6 +37,21 @@ export function windowOfLength(ms: number): NamedWindow {
   if (ms <= 12 * HOUR) return "session";
   if (ms <= 3 * DAY) return "daily";
   return ms <= 14 * DAY ? "weekly" : "monthly";
+}
+
+/** Months differ, and so does a day on which the clocks change. */
+const USUAL_WITHIN = 0.07;
+
+/** Rules watch a window of any length under the nearest name: three hours are a session. */
+export function windowLasting(ms: number | null | undefined): Pick<Gauge, "window" | "length"> {
+  if (!ms || ms < MINUTE) return { window: "other" };
+  const window = windowOfLength(ms);
+  const isUsual = Math.abs(ms / WINDOW_LENGTH[window] - 1) <= USUAL_WITHIN;
+  return isUsual ? { window } : { window, length: ms };
+}
+
+export function lengthOf({ window, length }: Pick<Gauge, "window" | "length">): number | null {
+  return length ?? (window === "other" ? null : WINDOW_LENGTH[window]);
 }
 
 export function isSameGauge(

@@ -1,6 +1,6 @@
-import { formatDuration, formatInstant } from "../time.ts";
+import { DAY, formatDuration, formatInstant, HOUR, MINUTE } from "../time.ts";
 import type { AccountId, Overage } from "./account.ts";
-import type { Gauge, GaugeWindow } from "./gauge.ts";
+import type { Allowance, Gauge, GaugeWindow } from "./gauge.ts";
 import {
   type Catalog,
   type Labelled,
@@ -73,30 +73,56 @@ export function poolLabel(catalog: Catalog, provider: ProviderId, pool: string):
   return labelIn(providerIn(catalog, provider)?.pools, pool) ?? capitalise(pool);
 }
 
+/** "Week", or "14-day limit" for a window of an unusual length. */
+export function windowLabel({ window, length }: Pick<Gauge, "window" | "length">): string {
+  if (length === undefined) return WINDOW_LABELS[window];
+  if (length % DAY === 0 || length > 4 * DAY) return `${Math.round(length / DAY)}-day limit`;
+  return length % HOUR === 0
+    ? `${length / HOUR}-hour limit`
+    : `${Math.round(length / MINUTE)}-minute limit`;
+}
+
 /** "Session", "Fable week", or just "API usage" where all gauges have one window. */
 export function gaugeLabel(
   catalog: Catalog,
   provider: ProviderId,
-  { window, pool }: Pick<Gauge, "window" | "pool">,
+  gauge: Pick<Gauge, "window" | "length" | "pool">,
 ): string {
-  const windowLabel = WINDOW_LABELS[window];
-  if (pool === null) return windowLabel;
-  const group = poolLabel(catalog, provider, pool);
+  if (gauge.pool === null) return windowLabel(gauge);
+  const group = poolLabel(catalog, provider, gauge.pool);
   const hasOneWindow = providerIn(catalog, provider)?.windows.length === 1;
-  return hasOneWindow ? group : `${group} ${windowLabel.toLowerCase()}`;
+  return hasOneWindow ? group : `${group} ${windowLabel(gauge).toLowerCase()}`;
 }
 
 export function describeReset(resetsAt: number, now: number): string {
   return `resets in ${formatDuration(resetsAt - now)} (${formatInstant(resetsAt)})`;
 }
 
-export function describeOverage({ unit, spent, limit, balance }: Overage): string {
-  const amount = (value: number): string =>
-    unit === "credits"
-      ? counted(value, "credit")
-      : value.toLocaleString("en-US", { style: "currency", currency: unit });
+const COUNTED_UNITS: Record<string, string> = { credits: "credit", requests: "request" };
 
-  if (balance !== null) return `${amount(balance)} left`;
-  if (limit !== null) return `${amount(spent ?? 0)} of ${amount(limit)} spent`;
-  return spent === null ? "uncapped spend" : `${amount(spent)} spent, uncapped`;
+/** "$4.50", "¥6,400", "KWD 1.250" or "3,880 credits". */
+function formatAmount(value: number, unit: string): string {
+  const noun = COUNTED_UNITS[unit];
+  return noun
+    ? `${formatCount(value)} ${noun}${value === 1 ? "" : "s"}`
+    : value.toLocaleString("en-US", { style: "currency", currency: unit });
+}
+
+function formatCount(value: number): string {
+  return value.toLocaleString("en-US", { maximumFractionDigits: 2 });
+}
+
+/** "$475.00 of $500.00", or "3,880 of 4,000 credits". */
+export function describeAllowance({ unit, used, limit }: Allowance): string {
+  const part = unit in COUNTED_UNITS ? formatCount(used) : formatAmount(used, unit);
+  return `${part} of ${formatAmount(limit, unit)}`;
+}
+
+export function describeOverage({ unit, spent, limit, balance }: Overage): string {
+  if (balance !== null) return `${formatAmount(balance, unit)} left`;
+  if (spent === null)
+    return limit === null ? "no limit shown" : `up to ${formatAmount(limit, unit)}`;
+  return limit === null
+    ? `${formatAmount(spent, unit)} spent, uncapped`
+    : `${describeAllowance({ unit, used: spent, limit })} spent`;
 }

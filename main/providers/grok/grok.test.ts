@@ -19,7 +19,7 @@ test.each([
 test("on-demand spend is overage, and an omitted percent is unknown", () => {
   const reply = sample("grok", "percent-omitted-on-demand-spent");
   expect(toScan(reply, NOW).reading.overage).toMatchObject({ spent: 10, limit: 25 });
-  expect(outline(toScan(reply, Date.parse("2027-01-05")))).toBe("unreadable");
+  expect(outline(toScan(reply, Date.parse("2027-01-05")))).toEqual([]);
 });
 
 test("the CLI's replies", () => {

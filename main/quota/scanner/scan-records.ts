@@ -74,7 +74,7 @@ export class ScanRecords {
   }
 }
 
-const READING_DEFAULTS: Defaults<Reading, "readAt" | "gauges" | "modelsByPool"> = {
+const READING_DEFAULTS: Defaults<Reading, "readAt" | "gauges" | "isPartial" | "modelsByPool"> = {
   plan: null,
   overage: null,
   refusal: null,
