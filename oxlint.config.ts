@@ -46,6 +46,12 @@ const ONE_PROVIDER = ban(
   "!#main/providers/sharing/*",
 );
 
+const WHICH_SYSTEM = {
+  object: "process",
+  property: "platform",
+  message: "Ask `system`, from main/system/this-system.ts, which tests can switch.",
+};
+
 function forbid(files: string, ...patterns: Ban[]): OxlintOverride {
   return { files: [files], rules: { "no-restricted-imports": ["error", { patterns }] } };
 }
@@ -92,6 +98,8 @@ export default defineConfig({
     forbid("main/**", ban("Give this folder a place among LAYERS, in oxlint.config.ts.", "**")),
     ...LAYERS.map(layerRule),
     forbid("main/doors/desktop/**", RENDERER, TESTS, ONE_PROVIDER),
+    { files: ["main/**"], rules: { "no-restricted-properties": ["error", WHICH_SYSTEM] } },
+    { files: ["main/system/this-system.ts"], rules: { "no-restricted-properties": "off" } },
     forbid("preload/**", NODE, MAIN, RENDERER, TESTS),
     forbid("renderer/**", NODE, ELECTRON, MAIN, TESTS),
     {
@@ -99,6 +107,7 @@ export default defineConfig({
       rules: {
         "no-restricted-imports": "off",
         "no-restricted-globals": "off",
+        "no-restricted-properties": "off",
         "typescript/explicit-module-boundary-types": "off",
         "typescript/no-non-null-assertion": "off",
         "react/rules-of-hooks": "off",

@@ -6,6 +6,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { createContext, Script } from "node:vm";
 import type { Env } from "#main/system/environment.ts";
 import { endTree } from "#main/system/helper-process.ts";
+import { system } from "#main/system/this-system.ts";
 import { decodeUserText } from "#main/system/user-text.ts";
 import { withoutFence } from "#shared/admission/answer.ts";
 import { invalidInput, messageOf, OperationError } from "#shared/operations/errors.ts";
@@ -116,7 +117,7 @@ async function commandProblem(
     shell: true,
     cwd,
     env,
-    detached: process.platform !== "win32",
+    detached: system.isPosix,
     stdio: ["pipe", "ignore", "pipe"],
   });
   let complaint = "";

@@ -8,7 +8,7 @@ import type { Provider } from "#main/providers/provider.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import { homeOf } from "#main/system/environment.ts";
-import { MAX_ARGUMENT_BYTES } from "#main/system/processes.ts";
+import { system } from "#main/system/this-system.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { isSlashCommand } from "#shared/agents/slash-command.ts";
 import { OperationError } from "#shared/operations/errors.ts";
@@ -32,10 +32,10 @@ export function unattendedCommand(
   prompt: string,
 ): RoutedCommand & { input: string | null } {
   const wish = { headless: true, permission: agent.permission ?? "read-only" };
-  const fits = Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
+  const fits = Buffer.byteLength(prompt) <= system.maxArgumentBytes;
 
   // A `.cmd` launcher drops all of an argument but its first line.
-  if (!fits || process.platform === "win32") {
+  if (!fits || system.hasCmdLaunchers) {
     const piped = spell(store, agent, around, { ...wish, prompt: null });
     if (readsStdin(piped)) return { ...piped, input: prompt };
     if (!fits) throw tooLongFor(piped.provider);
@@ -56,7 +56,7 @@ export function readsStdin({ stdin }: Pick<RoutedCommand, "stdin">): boolean {
 export function tooLongFor({ name }: Provider): Error {
   return new OperationError(
     "invalid",
-    `The prompt is too long for ${name}, which takes at most ${MAX_ARGUMENT_BYTES / 1000} kB.`,
+    `The prompt is too long for ${name}, which takes at most ${system.maxArgumentBytes / 1000} kB.`,
   );
 }
 

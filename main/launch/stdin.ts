@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { MAX_ARGUMENT_BYTES } from "#main/system/processes.ts";
+import { system } from "#main/system/this-system.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { SECOND } from "#shared/time.ts";
 
@@ -22,7 +22,7 @@ export async function withPipedInput(
 ): Promise<string[]> {
   const prompt = args.at(-1) ?? "";
   const chunks: Buffer[] = [];
-  let room = MAX_ARGUMENT_BYTES - Buffer.byteLength(prompt);
+  let room = system.maxArgumentBytes - Buffer.byteLength(prompt);
 
   const speaks = await new Promise<boolean>((resolve) => {
     stdin.once("readable", () => resolve(true)).once("end", () => resolve(false));
@@ -33,7 +33,7 @@ export async function withPipedInput(
     if (room < 0 || chunk.includes(0)) {
       throw new OperationError(
         "invalid",
-        `The CLI that a rule chose takes piped input only as text of up to ${MAX_ARGUMENT_BYTES / 1000} kB. Name a file in the prompt instead.`,
+        `The CLI that a rule chose takes piped input only as text of up to ${system.maxArgumentBytes / 1000} kB. Name a file in the prompt instead.`,
       );
     }
     chunks.push(chunk);

@@ -1,3 +1,4 @@
+import { system } from "#main/system/this-system.ts";
 import type { AccountId } from "#shared/quota/account.ts";
 import { fullest } from "#shared/quota/gauge.ts";
 import { liveGauges } from "#shared/quota/reading.ts";
@@ -56,5 +57,5 @@ export function watchFor(
 }
 
 function isInTerminal({ invocation: { terminal } }: RoutedCommand): boolean {
-  return process.platform !== "win32" && terminal.stdin && terminal.stdout && process.stderr.isTTY;
+  return system.isPosix && terminal.stdin && terminal.stdout && process.stderr.isTTY;
 }

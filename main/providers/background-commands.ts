@@ -1,4 +1,5 @@
-import { commandLineOf, descendantsOf, statusOf } from "#main/system/process-tree.ts";
+import { descendantsOf } from "#main/system/process-tree.ts";
+import { system } from "#main/system/this-system.ts";
 
 export interface BackgroundCommand {
   /** Also names its process group. */
@@ -20,8 +21,11 @@ export function commandsUnder(
   { inShells = false } = {},
 ): BackgroundCommand[] {
   return (cli === undefined ? [] : descendantsOf(cli, 1))
-    .filter((pid) => statusOf(pid).leadsSession)
-    .map((pid) => ({ pid, lines: [pid, ...descendantsOf(pid, MAX_DEPTH)].map(commandLineOf) }))
+    .filter((pid) => system.processes.statusOf(pid).leadsSession)
+    .map((pid) => ({
+      pid,
+      lines: [pid, ...descendantsOf(pid, MAX_DEPTH)].map(system.processes.commandLineOf),
+    }))
     .filter(({ lines: [first = ""] }) => first !== "" && (!inShells || SHELL.test(first)))
     .map(({ pid, lines }) => {
       const own = lines.find((line) => line && !SHELL.test(line) && !SANDBOX.test(line));

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import { entriesOf, projectFolders, readText } from "#main/system/files.ts";
+import { system } from "#main/system/this-system.ts";
 
 /** One thing that an agent must not do, in no CLI's words. */
 export type Ban =
@@ -69,7 +70,7 @@ export function namesOf(notes: readonly Note[]): string[] {
 }
 
 /** Half of what an argument holds, which leaves room for escapes. A `.cmd` launcher holds less. */
-const MAX_NOTES_BYTES = process.platform === "win32" ? 3000 : 60_000;
+const MAX_NOTES_BYTES = system.hasCmdLaunchers ? 3000 : 60_000;
 
 /** The notes as one argument. A file that does not fit is named for the agent to read. */
 export function notesText(notes: readonly Note[]): string {
@@ -83,7 +84,7 @@ export function notesText(notes: readonly Note[]): string {
   });
   const text = parts.join("\n\n");
   // A `.cmd` launcher drops all that follows a line break.
-  return process.platform === "win32" ? text.replaceAll(/\s+/g, " ") : text;
+  return system.hasCmdLaunchers ? text.replaceAll(/\s+/g, " ") : text;
 }
 
 /** A name with a leading dot is the CLI's own. */

@@ -8,6 +8,7 @@ import { CannotFollow, type Invocation } from "#main/providers/launch-syntax.ts"
 import { providerOf } from "#main/providers/providers.ts";
 import { accountIn, accountsOf, environmentFor } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
+import { system } from "#main/system/this-system.ts";
 import type { Wish } from "#shared/agents/asked-move.ts";
 import type { MoveAnswer } from "#shared/operations/running.ts";
 import { movedWords, refusedWords } from "#shared/rules/move-words.ts";
@@ -84,6 +85,6 @@ export async function handOverHere(
   });
 
   const command = { ...plan.invocation, program: plan.program };
-  const watch = process.platform === "win32" ? null : ({ kind: "moves", launch } as const);
+  const watch = system.isPosix ? ({ kind: "moves", launch } as const) : null;
   return { outcome: "done", summary, start: { command, watch } };
 }

@@ -11,7 +11,8 @@ import type { Watch } from "#main/launch/watch.ts";
 import { type Installation, openStore } from "#main/store/store.ts";
 import { reportFailure } from "#main/system/background-task.ts";
 import { currentFolder, type Env } from "#main/system/environment.ts";
-import { onSuspended, statusOf } from "#main/system/process-tree.ts";
+import { onSuspended } from "#main/system/process-tree.ts";
+import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
 import { furtherStdio } from "./descriptors.ts";
 
@@ -150,26 +151,25 @@ function relaySignals(child: ChildProcess): () => void {
   const forward = (signal: NodeJS.Signals): void => void child.kill(signal);
   // The terminal sends Ctrl-C to the agent too, and a second one would quit it.
   const forwardUnlessTyped = (signal: NodeJS.Signals): void => {
-    if (!statusOf(process.pid).isInForeground) forward(signal);
+    if (!system.processes.statusOf(process.pid).isInForeground) forward(signal);
   };
   // A terminal agent handles Ctrl-Z itself and may stop only itself. The shell waits for us.
   const stopFollowing =
-    child.pid && process.platform !== "win32"
+    child.pid && system.isPosix
       ? onSuspended(child.pid, () => process.kill(process.pid, "SIGSTOP"))
       : noop;
 
-  const listeners =
-    process.platform === "win32"
-      ? { SIGINT: noop, SIGBREAK: noop }
-      : {
-          SIGINT: forwardUnlessTyped,
-          SIGQUIT: forwardUnlessTyped,
-          SIGTERM: forward,
-          SIGHUP: forward,
-          SIGUSR1: forward,
-          SIGUSR2: forward,
-          SIGCONT: forward,
-        };
+  const listeners = system.isPosix
+    ? {
+        SIGINT: forwardUnlessTyped,
+        SIGQUIT: forwardUnlessTyped,
+        SIGTERM: forward,
+        SIGHUP: forward,
+        SIGUSR1: forward,
+        SIGUSR2: forward,
+        SIGCONT: forward,
+      }
+    : { SIGINT: noop, SIGBREAK: noop };
   for (const [signal, listener] of Object.entries(listeners)) process.on(signal, listener);
   return () => {
     stopFollowing();

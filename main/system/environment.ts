@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
+import { system } from "./this-system.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -8,7 +9,7 @@ export function without(env: Env, names: readonly string[]): Env {
 }
 
 export function homeOf(env: Env): string {
-  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  return env[system.homeVariable] || homedir();
 }
 
 /** A shell can sit in a folder that was deleted, where `process.cwd()` throws. */

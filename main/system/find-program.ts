@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { type Env, homeOf, pathVariable } from "./environment.ts";
 import { canonical, entriesOf, statOf } from "./files.ts";
+import { system } from "./this-system.ts";
 
 /** Stands near the top of each of our shims. */
 export const SHIM_MARK = "spillway-shim";
@@ -13,7 +14,7 @@ export function foldersOnPath(env: Env): string[] {
 
 /** Every program of this name in these folders, in order, each once. Our shims count too. */
 export function programsIn(folders: readonly string[], command: string): string[] {
-  const names = process.platform === "win32" ? [`${command}.exe`, `${command}.cmd`] : [command];
+  const names = system.programEndings.map((ending) => command + ending);
   const found = folders
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .filter(isExecutable);
@@ -58,7 +59,7 @@ export function isShim(file: string): boolean {
 
 function isExecutable(file: string): boolean {
   const stats = statOf(file);
-  return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
+  return stats?.isFile() === true && (!system.isPosix || (stats.mode & 0o111) !== 0);
 }
 
 function installFolders(env: Env): string[] {

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { SECOND } from "#shared/time.ts";
 import type { Env } from "./environment.ts";
-import { sendSignal } from "./processes.ts";
+import { system } from "./this-system.ts";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const GRACE = 2 * SECOND;
@@ -39,7 +39,7 @@ export async function withHelper<T>(
   const child = spawn(program, args, {
     env,
     cwd,
-    detached: process.platform !== "win32",
+    detached: system.isPosix,
     windowsHide: true,
   });
   await once(child, "spawn");
@@ -118,7 +118,7 @@ export async function endTree(
 }
 
 function signalTree({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  if (process.platform !== "win32") sendSignal(-pid, signal);
-  else if (exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  // A group outlives its leader. Windows knows a tree only by its root, whose id may be given out again.
+  if (pid !== undefined && (system.isPosix || exitCode === null))
+    system.processes.signalTree(pid, signal);
 }

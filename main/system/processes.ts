@@ -1,6 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
-
-export const HAS_PROC = process.platform === "linux" && existsSync("/proc/self");
+import { SECOND } from "#shared/time.ts";
 
 /** Whether any process has this id. For an id that was stored, ask `isStillRunning`. */
 export function isAlive(pid: number): boolean {
@@ -23,37 +21,14 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
 /** The environment that makes our own runtime act as Node, even when it is Electron. */
 export const AS_NODE = process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {};
 
-/** A little under what the system takes in one argument. */
-export const MAX_ARGUMENT_BYTES = process.platform === "win32" ? 30_000 : 120_000;
-
-interface ProcStat {
-  state: string | undefined;
-  isInForeground: boolean;
-  leadsSession: boolean;
-  /** In hundredths of a second since the boot. */
-  startTicks: number;
+/** What one of the system's own tools prints. Empty if it fails. */
+export function askTool(tool: string, args: string[], env?: NodeJS.ProcessEnv): string {
+  // Loaded here, as a shim has this file and must not pay for that module.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const options = { env, encoding: "utf8", timeout: 5 * SECOND, windowsHide: true } as const;
+  return spawnSync(tool, args, options).stdout?.trim() ?? "";
 }
 
-/** Linux only. */
-export function procStatOf(pid: number): ProcStat | undefined {
-  const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
-  if (!stat) return undefined;
-
-  const fields = stat.slice(stat.lastIndexOf(") ") + 2).split(" ");
-  const [state, , group, session, , foregroundGroup] = fields;
-  return {
-    state,
-    isInForeground: group === foregroundGroup,
-    leadsSession: Number(session) === pid,
-    startTicks: Number(fields[19]),
-  };
-}
-
-/** A process can end between any two looks at it. */
-export function unlessGone<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
+export function idsIn(list: string): number[] {
+  return (list.match(/\d+/g) ?? []).map(Number);
 }

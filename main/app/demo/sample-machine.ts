@@ -5,6 +5,7 @@ import { pick } from "es-toolkit";
 import { providerOf, PROVIDERS } from "#main/providers/providers.ts";
 import type { Env } from "#main/system/environment.ts";
 import { quote } from "#main/system/shell-words.ts";
+import { system } from "#main/system/this-system.ts";
 import { SAMPLE_ACCOUNTS } from "./story.ts";
 
 /** All that the demo takes from the real environment. No key or account folder is among them. */
@@ -20,14 +21,14 @@ export function makeSampleMachine(standInScript: string, startedAt: number): Sam
   const root = mkdtempSync(join(tmpdir(), "spillway-demo-"));
   const home = join(root, "home");
   const bin = join(root, "bin");
-  const system = process.env.SystemRoot
+  const systemPath = process.env.SystemRoot
     ? [join(process.env.SystemRoot, "System32")]
     : ["/usr/bin", "/bin"];
   const env = {
     ...pick(process.env, HARMLESS),
     HOME: home,
     USERPROFILE: home,
-    PATH: [bin, ...system].join(delimiter),
+    PATH: [bin, ...systemPath].join(delimiter),
     SPILLWAY_HOME: join(root, "data"),
   };
 
@@ -44,7 +45,7 @@ export function makeSampleMachine(standInScript: string, startedAt: number): Sam
 
 /** Electron runs the script, since the user may have no Node. */
 function writeProgram(path: string, words: string[]): void {
-  if (process.platform === "win32") {
+  if (!system.isPosix) {
     const command = words.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
     writeFileSync(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@${command} %*\r\n`);
   } else {

@@ -7,6 +7,7 @@ import type { LaunchPlan } from "#main/launch/prepare.ts";
 import { makeReady } from "#main/launch/start.ts";
 import { reportFailure } from "#main/system/background-task.ts";
 import { endTree } from "#main/system/helper-process.ts";
+import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
 
 const MAX_ANSWER = 1_000_000;
@@ -77,7 +78,7 @@ async function startAgent(
     env: { ...env, PWD: cwd },
     cwd,
     stdio: [input === null ? "ignore" : "pipe", "pipe", "pipe"],
-    detached: process.platform !== "win32",
+    detached: system.isPosix,
     windowsHide: true,
   });
   await once(child, "spawn");

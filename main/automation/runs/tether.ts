@@ -1,5 +1,5 @@
-import { spawn, spawnSync } from "node:child_process";
-import { sendSignal } from "#main/system/processes.ts";
+import { spawn } from "node:child_process";
+import { system } from "#main/system/this-system.ts";
 
 /** Its input ends when we do, however we end. A line lets the agent go. */
 const WATCHDOG = `read -r _ || { kill -s TERM -- "-$1" && sleep 3 && kill -s KILL -- "-$1"; }`;
@@ -9,7 +9,7 @@ const WATCHDOG = `read -r _ || { kill -s TERM -- "-$1" && sleep 3 && kill -s KIL
  * limit. Returns what unties it.
  */
 export function tether(pid: number): () => void {
-  if (process.platform === "win32") return () => {};
+  if (!system.isPosix) return () => {};
 
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "sh", String(pid)], {
     cwd: "/",
@@ -22,6 +22,5 @@ export function tether(pid: number): () => void {
 
 /** For an agent whose host and tether are both gone. */
 export function endOrphan(pid: number): void {
-  if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-  else sendSignal(-pid, "SIGKILL");
+  system.processes.signalTree(pid, "SIGKILL");
 }

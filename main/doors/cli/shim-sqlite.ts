@@ -4,9 +4,10 @@ import { join } from "node:path";
 import type * as sqlite from "@photostructure/sqlite";
 import type loadAddon from "node-gyp-build";
 import { statOf } from "#main/system/files.ts";
+import { NATIVE_BUILD } from "#main/system/this-system.ts";
 
 const PACKAGE = "@photostructure/sqlite";
-const USUAL_BUILD = `prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
+const USUAL_BUILD = `prebuilds/${NATIVE_BUILD}/@photostructure+sqlite.glibc.node`;
 
 function load(folder = ""): unknown {
   try {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { app } from "electron";
 import { readText } from "#main/system/files.ts";
+import { system } from "#main/system/this-system.ts";
 import { autostartEntry, programOf, withCommand } from "./autostart-entry.ts";
 
 const HIDDEN = "--hidden";
@@ -12,12 +13,12 @@ const args = (): string[] => (app.isPackaged ? [HIDDEN] : [app.getAppPath(), HID
 const autostartFile = (): string => join(app.getPath("appData"), "autostart/spillway.desktop");
 
 export function startsAtLogin(): boolean {
-  if (process.platform === "linux") return existsSync(autostartFile());
+  if (system.isFreedesktop) return existsSync(autostartFile());
   return app.getLoginItemSettings({ args: args() }).openAtLogin;
 }
 
 export function setStartAtLogin(openAtLogin: boolean): void {
-  if (process.platform !== "linux") return app.setLoginItemSettings({ openAtLogin, args: args() });
+  if (!system.isFreedesktop) return app.setLoginItemSettings({ openAtLogin, args: args() });
   if (!openAtLogin) return rmSync(autostartFile(), { force: true });
 
   mkdirSync(dirname(autostartFile()), { recursive: true });
@@ -26,7 +27,7 @@ export function setStartAtLogin(openAtLogin: boolean): void {
 
 /** Points the entry at this app, if the one that it starts has been moved or removed. */
 export function mendLoginItem(): void {
-  if (process.platform !== "linux") return;
+  if (!system.isFreedesktop) return;
   const entry = readText(autostartFile()) ?? "";
   const program = programOf(entry);
   if (program === undefined || existsSync(program)) return;
@@ -35,5 +36,5 @@ export function mendLoginItem(): void {
 
 export function wasStartedAtLogin(): boolean {
   if (process.argv.includes(HIDDEN)) return true;
-  return process.platform === "darwin" && app.getLoginItemSettings().wasOpenedAtLogin;
+  return system.hasDock && app.getLoginItemSettings().wasOpenedAtLogin;
 }

@@ -1,4 +1,5 @@
 import { app, BrowserWindow, ipcMain, nativeTheme, type Rectangle, screen } from "electron";
+import { system } from "#main/system/this-system.ts";
 import type { Destination, IpcChannel, Transport } from "#shared/operations/desktop.ts";
 import type { Reply } from "#shared/operations/table.ts";
 import { DEV_SERVER, lockDownPage } from "./lock-down.ts";
@@ -77,7 +78,7 @@ export class MainWindow {
       minHeight: 560,
       show: false,
       title: "Spillway",
-      icon: process.platform === "darwin" ? undefined : asset("icon-256.png"),
+      icon: system.hasDock ? undefined : asset("icon-256.png"),
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? "#0a0b0d" : "#f3f3f4",
       webPreferences: {

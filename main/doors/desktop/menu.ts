@@ -1,4 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions as Item } from "electron";
+import { system } from "#main/system/this-system.ts";
 import type { Destination } from "#shared/operations/desktop.ts";
 import type { MainWindow } from "./main-window.ts";
 
@@ -15,30 +16,29 @@ export function installMenu(window: MainWindow): void {
   const newRule = open("New Rule…", "N", "new-rule");
   const developer: Item[] = app.isPackaged ? [] : [LINE, { role: "toggleDevTools" }];
 
-  const first: Item[] =
-    process.platform === "darwin"
-      ? [
-          {
-            label: app.name,
-            submenu: [
-              { role: "about" },
-              LINE,
-              settings,
-              LINE,
-              { role: "hide" },
-              { role: "hideOthers" },
-              LINE,
-              { role: "quit" },
-            ],
-          },
-          { label: "File", submenu: [newRule, LINE, { role: "close" }] },
-        ]
-      : [
-          {
-            label: "&File",
-            submenu: [newRule, settings, LINE, { role: "close" }, { role: "quit" }],
-          },
-        ];
+  const first: Item[] = system.hasDock
+    ? [
+        {
+          label: app.name,
+          submenu: [
+            { role: "about" },
+            LINE,
+            settings,
+            LINE,
+            { role: "hide" },
+            { role: "hideOthers" },
+            LINE,
+            { role: "quit" },
+          ],
+        },
+        { label: "File", submenu: [newRule, LINE, { role: "close" }] },
+      ]
+    : [
+        {
+          label: "&File",
+          submenu: [newRule, settings, LINE, { role: "close" }, { role: "quit" }],
+        },
+      ];
 
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([

@@ -1,6 +1,7 @@
 import { Notification } from "electron";
 import { escape } from "es-toolkit";
 import { Notices } from "#main/activity/notices.ts";
+import { system } from "#main/system/this-system.ts";
 import { asset } from "./paths.ts";
 import type { Workspace } from "./workspaces.ts";
 
@@ -12,7 +13,7 @@ export function showNotifications({ core, isDemo }: Workspace, onClick: () => vo
     const notification = new Notification({
       title: isDemo ? `Sample: ${title}` : title,
       // Linux desktops read the body as markup, and a rule's name must stay text.
-      body: process.platform === "linux" ? escape(body) : body,
+      body: system.isFreedesktop ? escape(body) : body,
       icon: asset("icon-256.png"),
       silent: tone !== "red",
     });

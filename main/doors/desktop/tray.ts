@@ -1,6 +1,7 @@
 import { Menu, type MenuItemConstructorOptions as Item, Tray } from "electron";
 import { throttle } from "es-toolkit";
 import { callAs } from "#main/app/dispatcher.ts";
+import { system } from "#main/system/this-system.ts";
 import type { Call } from "#shared/operations/table.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import type { MainWindow } from "./main-window.ts";
@@ -66,9 +67,8 @@ export class GaugeTray {
   }
 
   #create(): Tray {
-    const isMac = process.platform === "darwin";
-    const tray = new Tray(asset(isMac ? "trayTemplate.png" : "tray.png"));
-    if (!isMac) tray.on("click", () => this.#window.show());
+    const tray = new Tray(asset(system.hasDock ? "trayTemplate.png" : "tray.png"));
+    if (!system.hasDock) tray.on("click", () => this.#window.show());
     return tray;
   }
 }

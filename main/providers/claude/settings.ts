@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { type Env, homeOf } from "#main/system/environment.ts";
 import { entriesOf, projectFolders, readText } from "#main/system/files.ts";
+import { system } from "#main/system/this-system.ts";
 import type { CommandLine } from "../command-line.ts";
 import type { HookGroup } from "../hooks.ts";
 import type { Invocation } from "../launch-syntax.ts";
@@ -36,9 +37,10 @@ export interface SettingsFile {
   settings: ClaudeSettings | null;
 }
 
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: String.raw`C:\Program Files\ClaudeCode`,
+const MANAGED_FOLDERS = {
+  linux: "/etc/claude-code",
+  macos: "/Library/Application Support/ClaudeCode",
+  windows: String.raw`C:\Program Files\ClaudeCode`,
 };
 
 export function directoryIn(env: Env): string {
@@ -50,9 +52,7 @@ export function checkoutOf(cwd: string): string {
 }
 
 /** What an administrator has set for the whole machine, the weakest first. */
-export function managedSettings(
-  folder = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code",
-): SettingsFile[] {
+export function managedSettings(folder = MANAGED_FOLDERS[system.name]): SettingsFile[] {
   const dropIns = entriesOf(join(folder, "managed-settings.d"))
     .filter((name) => name.endsWith(".json") && !name.startsWith("."))
     .toSorted()

@@ -1,5 +1,6 @@
 import { attempt } from "es-toolkit";
 import { readText, statOf } from "#main/system/files.ts";
+import { system } from "#main/system/this-system.ts";
 import { type Ban, bansOf } from "../customizations.ts";
 import type { Invocation, Restricted } from "../launch-syntax.ts";
 import { overrides, parse, tomlValue, withOverride } from "./arguments.ts";
@@ -35,7 +36,7 @@ export function restrict(invocation: Invocation, bans: readonly Ban[], guard: st
   const guarded = canHook(invocation) ? bans.filter(({ kind }) => FOR_THE_GUARD.has(kind)) : [];
   const holds = (ban: Ban): boolean => {
     // Codex searches from the folder before the first wildcard, and will not search the whole disk.
-    if (ban.kind === "read") return process.platform !== "win32" && !/^\/[^/]*[*?[]/.test(ban.glob);
+    if (ban.kind === "read") return system.isPosix && !/^\/[^/]*[*?[]/.test(ban.glob);
     if (ban.kind === "edit")
       return (
         neverWrites ||
@@ -77,7 +78,7 @@ function canHook(invocation: Invocation): boolean {
   );
   const demands = readText("/etc/codex/requirements.toml") ?? "";
   return (
-    process.platform !== "win32" &&
+    system.isPosix &&
     features?.hooks !== false &&
     !/^\s*(allow_managed_hooks_only\s*=\s*true|hooks\s*=\s*false)/m.test(demands)
   );

@@ -62,12 +62,12 @@ test("each listed model draws on the included usage and on one group", () => {
 test.each([
   ["linux", {}, "/h/.config/cursor/auth.json"],
   ["linux", { XDG_CONFIG_HOME: "/x" }, "/x/cursor/auth.json"],
-  ["win32", { APPDATA: "/roaming" }, "/roaming/Cursor/auth.json"],
-  ["darwin", {}, null],
-  ["darwin", { AGENT_CLI_CREDENTIAL_STORE: "file" }, "/h/.cursor/auth.json"],
-])("on %s with %j the token is in %s", (platform, variables, file) => {
+  ["windows", { APPDATA: "/roaming" }, "/roaming/Cursor/auth.json"],
+  ["macos", {}, null],
+  ["macos", { AGENT_CLI_CREDENTIAL_STORE: "file" }, "/h/.cursor/auth.json"],
+])("on %s with %j the token is in %s", (on, variables, file) => {
   const env = { HOME: "/h", ...variables };
-  expect(tokenFile(signInDirectory(env, platform), env, platform)).toBe(file);
+  expect(tokenFile(signInDirectory(env, on), env, on)).toBe(file);
 });
 
 test.each([

@@ -1,10 +1,10 @@
-import { MAX_ARGUMENT_BYTES } from "#main/system/processes.ts";
+import { system } from "#main/system/this-system.ts";
 import { type Step, textOf } from "./conversation.ts";
 import { fit, IMAGE_LIMITS } from "./fit.ts";
 import { handOverNote, type NoteFacts } from "./notes.ts";
 
 /** Leaves room for words that a caller adds, and for Windows to quote it. */
-export const MAX_BRIEF_BYTES = Math.floor(MAX_ARGUMENT_BYTES * 0.8);
+export const MAX_BRIEF_BYTES = Math.floor(system.maxArgumentBytes * 0.8);
 
 const NO_IMAGES = { ...IMAGE_LIMITS, count: 0 };
 

@@ -10,8 +10,8 @@ import { CannotFollow, type Invocation } from "#main/providers/launch-syntax.ts"
 import type { Provider } from "#main/providers/provider.ts";
 import { directoryNamedBy } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
-import { openFilesOf } from "#main/system/process-tree.ts";
 import { isAlive } from "#main/system/processes.ts";
+import { system } from "#main/system/this-system.ts";
 import type { AgentFacts } from "#shared/agents/next-step.ts";
 import type { AccountId } from "#shared/quota/account.ts";
 import type { LimitHit } from "#shared/quota/limit.ts";
@@ -74,7 +74,8 @@ export class AgentProcess {
       directory: this.directory,
       startedAt: Date.now(),
       processes: () => this.#answers.to("processes", () => this.agent.processes()),
-      openFilesOf: (pid) => this.#answers.to(`files of ${pid}`, () => openFilesOf(pid)),
+      openFilesOf: (pid) =>
+        this.#answers.to(`files of ${pid}`, () => system.processes.openFilesOf(pid)),
       screen: () => {
         const { inputBox, rows } = this.agent.screen;
         return inputBox === "unclear" ? null : { rows, hasDraft: inputBox === "text" };

@@ -1,9 +1,10 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IPty, spawn } from "@lydell/node-pty";
-import { descendantsOf, statusOf } from "#main/system/process-tree.ts";
+import { descendantsOf } from "#main/system/process-tree.ts";
 import { sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput, TELL_AND_STOP } from "#main/system/pty-output.ts";
+import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
 import type { AgentCommand, Ending } from "../supervisor.ts";
 import type { InputBox } from "./input-box.ts";
@@ -130,7 +131,8 @@ export class HostedAgent {
 
   /** The shell tells us just before it stops, and would miss a signal to continue until then. */
   async #onceStopped(listener: () => void): Promise<void> {
-    while (!statusOf(this.#pty.pid).isStopped) if (!(await this.runsFor(SECOND / 100))) return;
+    while (!system.processes.statusOf(this.#pty.pid).isStopped)
+      if (!(await this.runsFor(SECOND / 100))) return;
     listener();
   }
 }

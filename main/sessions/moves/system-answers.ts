@@ -1,4 +1,4 @@
-import { HAS_PROC } from "#main/system/processes.ts";
+import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
 
 /**
@@ -14,7 +14,7 @@ export class SystemAnswers {
   }
 
   to<T>(question: string, ask: () => T): T {
-    if (HAS_PROC) return ask();
+    if (system.processes.answersCheaply) return ask();
 
     const known = this.#known.get(question);
     const isLively = this.#isLively();

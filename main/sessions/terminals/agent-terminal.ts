@@ -8,6 +8,7 @@ import type { Store } from "#main/store/store.ts";
 import { descendantsOf } from "#main/system/process-tree.ts";
 import { AS_NODE, sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput } from "#main/system/pty-output.ts";
+import { system } from "#main/system/this-system.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { SECOND } from "#shared/time.ts";
 import { TerminalBuffer } from "./terminal-buffer.ts";
@@ -15,7 +16,6 @@ import { TerminalBuffer } from "./terminal-buffer.ts";
 const FIRST_SIZE = { cols: 100, rows: 30 };
 const GRACE = 3 * SECOND;
 
-const HAS_SHELL = process.platform !== "win32";
 /** Ctrl-C and Ctrl-\ reach the shell too, and are not meant for it. */
 const SHELL_SCRIPT = `trap : INT QUIT; "$@"; code=$?; ${EXIT_ONCE_READ}`;
 
@@ -42,7 +42,7 @@ export class AgentTerminal {
     const pin = agent.accountId === null ? [] : ["--account", agent.accountId];
     const run = [join(store.cliFolder, "spillway.cjs"), "run", "--movable", ...pin];
     const args = [...run, "--", provider.command, ...invocation.args];
-    const command: [string, string[]] = HAS_SHELL
+    const command: [string, string[]] = system.isPosix
       ? ["/bin/sh", ["-c", SHELL_SCRIPT, "sh", process.execPath, ...args]]
       : [process.execPath, args];
     const pty = spawn(...command, {
@@ -68,7 +68,7 @@ export class AgentTerminal {
 
   /** Of `spillway run`, once the shell has started it. */
   get pid(): number {
-    if (HAS_SHELL && this.exitCode === null) this.#pid ??= descendantsOf(this.#pty.pid, 1)[0];
+    if (system.isPosix && this.exitCode === null) this.#pid ??= descendantsOf(this.#pty.pid, 1)[0];
     return this.#pid ?? this.#pty.pid;
   }
 
@@ -84,10 +84,10 @@ export class AgentTerminal {
   /** Hangs up, as closing any terminal does, and then insists. */
   async close(): Promise<void> {
     if (this.exitCode !== null) return;
-    if (HAS_SHELL) sendSignal(this.pid, "SIGHUP");
+    if (system.isPosix) sendSignal(this.pid, "SIGHUP");
     else this.#pty.kill();
     await Promise.race([this.ended, sleep(GRACE, null, { ref: false })]);
-    if (HAS_SHELL) sendSignal(-this.#pty.pid, "SIGKILL");
+    if (system.isPosix) sendSignal(-this.#pty.pid, "SIGKILL");
     await this.ended;
   }
 }

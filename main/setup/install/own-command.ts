@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Store } from "#main/store/store.ts";
 import { readText, replaceFile } from "#main/system/files.ts";
+import { system } from "#main/system/this-system.ts";
 import { shimFile } from "../shims/shims.ts";
 import { cmdCommand, shCommand } from "./command-script.ts";
 
@@ -16,7 +17,7 @@ export function ownCommand(store: Store): [program: string, ...args: string[]] {
 /** Gives the app's users a `spillway`, beside the shims, so that one PATH line serves both. */
 export function writeOwnCommand(store: Store): void {
   const file = commandFile(store);
-  const text = (process.platform === "win32" ? cmdCommand : shCommand)({
+  const text = (system.isPosix ? shCommand : cmdCommand)({
     runtime: process.execPath,
     script: scriptOf(store),
     dataFolder: store.env.SPILLWAY_HOME ? store.folder : null,

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Installation } from "#main/store/store.ts";
 import { quote } from "#main/system/shell-words.ts";
+import { system } from "#main/system/this-system.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { SECOND } from "#shared/time.ts";
 import manifest from "../../../package.json" with { type: "json" };
@@ -14,7 +15,7 @@ const FAILS_WITHIN = 2 * SECOND;
 
 /** Starts the app apart from this terminal. One that already runs shows its window. */
 export async function startApp({ env, cliFolder }: Installation, flags: string[]): Promise<void> {
-  if (process.platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+  if (system.isFreedesktop && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
     throw unavailable("There is no display. `spillway serve` does the app's work without one.");
   }
 

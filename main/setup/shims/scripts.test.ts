@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { dataFolder } from "#main/store/data-folder.ts";
+import { linux } from "#main/system/linux.ts";
+import { macos } from "#main/system/macos.ts";
+import { windows } from "#main/system/windows.ts";
 import { leadsToShim } from "./definitions.ts";
 import { cmdShim } from "./scripts.ts";
 import { pathLine, shellOf, startUpFiles } from "./user-shell.ts";
@@ -21,14 +23,14 @@ test("the Windows shim keeps odd paths as text, prefers the quicker runtime, and
 });
 
 test.each([
-  ["/bin/zsh", "linux", `export PATH='/it'\\''s here':"$PATH"`, ["/h/.zshrc", "/h/.zlogin"]],
-  ["/bin/bash", "darwin", `export PATH='/it'\\''s here':"$PATH"`, ["/h/.bashrc", "/h/.profile"]],
-  ["/bin/fish", "linux", `set -gx PATH '/it'\\''s here' $PATH`, ["/h/.config/fish/config.fish"]],
-  ["/bin/nu", "linux", expect.any(String), null],
-  [undefined, "win32", expect.stringContaining("'/it''s here;'"), null],
-])("the PATH line for %s on %s", (SHELL, platform, line, files) => {
-  const shell = shellOf({ SHELL }, platform);
-  expect(pathLine("/it's here", shell, platform)).toEqual(line);
+  ["/bin/zsh", linux, `export PATH='/it'\\''s here':"$PATH"`, ["/h/.zshrc", "/h/.zlogin"]],
+  ["/bin/bash", macos, `export PATH='/it'\\''s here':"$PATH"`, ["/h/.bashrc", "/h/.profile"]],
+  ["/bin/fish", linux, `set -gx PATH '/it'\\''s here' $PATH`, ["/h/.config/fish/config.fish"]],
+  ["/bin/nu", linux, expect.any(String), null],
+  [undefined, windows, expect.stringContaining("'/it''s here;'"), null],
+])("the PATH line for %s", (SHELL, system, line, files) => {
+  const shell = shellOf({ SHELL }, system);
+  expect(pathLine("/it's here", shell, system)).toEqual(line);
   expect(shell && startUpFiles(shell, { HOME: "/h" })).toEqual(files);
 });
 
@@ -47,11 +49,11 @@ test.each([
 });
 
 test.each([
-  ["linux", "/h/.config/spillway"],
-  ["darwin", "/h/Library/Application Support/Spillway"],
-  ["win32", "/roaming/Spillway"],
-])("the data folder on %s is the same for a shell and for cron", (platform, folder) => {
+  [linux, "/h/.config/spillway"],
+  [macos, "/h/Library/Application Support/Spillway"],
+  [windows, "/roaming/Spillway"],
+])("the data folder on $name is the same for a shell and for cron", (system, folder) => {
   expect(
-    dataFolder({ HOME: "/h", APPDATA: "/roaming", XDG_CONFIG_HOME: "/only-in-a-shell" }, platform),
+    system.dataFolder("/h", { APPDATA: "/roaming", XDG_CONFIG_HOME: "/only-in-a-shell" }),
   ).toBe(folder);
 });

@@ -9,6 +9,7 @@ import type { Store } from "#main/store/store.ts";
 import type { Env } from "#main/system/environment.ts";
 import { canonical, replaceFile } from "#main/system/files.ts";
 import { findPrograms, foldersOnPath, isShim, programsIn } from "#main/system/find-program.ts";
+import { system } from "#main/system/this-system.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { ShimsStatus } from "#shared/operations/setup.ts";
 import { SECOND } from "#shared/time.ts";
@@ -27,7 +28,6 @@ import { pathLine, shellOf } from "./user-shell.ts";
 /** Every folder that shims were written to, the latest first. */
 const SHIM_FOLDERS: Setting<string[]> = { key: "shimFolders", initial: [] };
 const CALLED_COPY: Setting<string | null> = { key: "shimsCall", initial: null };
-const IS_WINDOWS = process.platform === "win32";
 
 export function shimsStatus(store: Store, directory = shimFolder(store)): ShimsStatus {
   const commands = PROVIDERS.filter((provider) => isShim(shimFile(directory, provider))).map(
@@ -92,11 +92,11 @@ export function installShims(store: Store, given: string | undefined): void {
     rememberProgram(store, provider, program);
     replaceFile(
       file,
-      (IS_WINDOWS ? cmdShim : shShim)({ ...shared, command: provider.command, program }),
+      (system.isPosix ? shShim : cmdShim)({ ...shared, command: provider.command, program }),
       { mode: 0o755 },
     );
   }
-  if (!IS_WINDOWS) writeHooks(store, directory, shared);
+  if (system.isPosix) writeHooks(store, directory, shared);
   store.settings.update(SHIM_FOLDERS, (earlier) => [...new Set([directory, ...earlier])]);
   store.settings.set(CALLED_COPY, store.cliFolder);
 }
@@ -150,7 +150,7 @@ export function uninstallShims(store: Store, given: string | undefined): ShimsSt
 }
 
 export function shimFile(directory: string, { command }: Pick<Provider, "command">): string {
-  return join(directory, IS_WINDOWS ? `${command}.cmd` : command);
+  return join(directory, system.isPosix ? command : `${command}.cmd`);
 }
 
 export function shimFolders(store: Store): string[] {

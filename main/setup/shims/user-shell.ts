@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { type Env, homeOf } from "#main/system/environment.ts";
 import { statOf } from "#main/system/files.ts";
 import { quote } from "#main/system/shell-words.ts";
+import { system } from "#main/system/this-system.ts";
 
 export type ShellKind = "bash" | "zsh" | "fish" | "sh";
 
@@ -17,8 +18,8 @@ const KINDS: Record<string, ShellKind> = {
 const BASH_LOGIN_FILES = [".bash_profile", ".bash_login", ".profile"];
 
 /** Null for a shell whose language we do not write. */
-export function shellOf(env: Env, platform = process.platform): ShellKind | null {
-  return platform === "win32" ? null : (KINDS[basename(env.SHELL ?? "sh")] ?? null);
+export function shellOf(env: Env, { isPosix } = system): ShellKind | null {
+  return isPosix ? (KINDS[basename(env.SHELL ?? "sh")] ?? null) : null;
 }
 
 /** The last file that the shell reads when it is interactive, and the last when it is a login shell. */
@@ -53,12 +54,8 @@ export function fishFolder(env: Env): string {
 }
 
 /** What puts a folder first on PATH once. */
-export function pathLine(
-  folder: string,
-  shell: ShellKind | null,
-  platform = process.platform,
-): string {
-  if (platform === "win32") {
+export function pathLine(folder: string, shell: ShellKind | null, { isPosix } = system): string {
+  if (!isPosix) {
     const first = `'${folder.replaceAll("'", "''")};'`;
     const current = "[Environment]::GetEnvironmentVariable('Path', 'User')";
     return `[Environment]::SetEnvironmentVariable('Path', ${first} + ${current}, 'User')`;
