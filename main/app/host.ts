@@ -16,9 +16,10 @@ export interface Host {
  * Runs the core's background tasks. Each tick asks the store and the wall clock what is due, so
  * sleep, a changed clock and a second host need no handling of their own.
  */
-export function startHost({ store, tasks }: Core, firstTickAfter = 0): Host {
+export function startHost({ store, tasks, loadAll }: Core, firstTickAfter = 0): Host {
+  let isStopped = false;
   const tick = (): void => {
-    for (const task of tasks) {
+    for (const task of isStopped ? [] : tasks) {
       try {
         task.tick?.();
       } catch (error) {
@@ -29,12 +30,13 @@ export function startHost({ store, tasks }: Core, firstTickAfter = 0): Host {
 
   const timer = setInterval(tick, TICK_EVERY);
   const unsubscribe = store.events.on("changed", tick);
-  const first = setTimeout(tick, firstTickAfter);
+  const first = setTimeout(() => void loadAll().catch(reportFailure).then(tick), firstTickAfter);
 
   return {
     wake: tick,
     busyWith: () => tasks.flatMap((task) => task.busyWith?.() ?? []),
     async stop() {
+      isStopped = true;
       clearTimeout(first);
       clearInterval(timer);
       unsubscribe();

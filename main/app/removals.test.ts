@@ -5,7 +5,6 @@ import { aStoreOpener } from "#main/automation/alerts/fixtures.ts";
 import { triggerOrder } from "#main/automation/runs/orders.ts";
 import { RunLog } from "#main/automation/runs/run-log.ts";
 import { agentsIn, triggersIn } from "#main/projects/project-items.ts";
-import { operations } from "#shared/operations/table.ts";
 import { aRule, REDIRECT } from "#shared/rules/fixtures.ts";
 import { callAs, createDispatcher } from "./dispatcher.ts";
 import { accountFeature } from "./features/accounts.ts";
@@ -24,9 +23,11 @@ function aWindow() {
     alertFeature,
     launchFeature,
     ruleFeature,
-  ];
-  const handlers = Object.assign({}, ...features.map((feature) => feature(store).handlers));
-  const call = callAs(createDispatcher(operations, handlers), "window");
+  ].map((feature) => feature(store));
+  const call = callAs(
+    createDispatcher(() => features),
+    "window",
+  );
   const firstRule = async () => (await call("quota_rules_list", {})).rules[0];
   return { store, call, firstRule };
 }

@@ -10,11 +10,12 @@ import { survey } from "#main/quota/accounts/survey.ts";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
 import { withSpare } from "#main/store/spare.ts";
 import type { Store } from "#main/store/store.ts";
-import type { accountOperations } from "#shared/operations/accounts.ts";
+import { accountOperations } from "#shared/operations/accounts.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Feature } from "../feature.ts";
 
 export const accountFeature = (store: Store): Feature<typeof accountOperations> => ({
+  operations: accountOperations,
   handlers: {
     providers_list: () => ({ providers: providerListings(store, survey(store).providers) }),
 

@@ -1,11 +1,12 @@
 import { agentToolsStatus, register, unregister } from "#main/setup/mcp-registration.ts";
 import type { Store } from "#main/store/store.ts";
-import type { agentToolOperations } from "#shared/operations/agent-tools.ts";
+import { agentToolOperations } from "#shared/operations/agent-tools.ts";
 import { readSettings, replaceSettings } from "../agent-settings.ts";
 import type { Feature } from "../feature.ts";
 
 export function agentToolFeature(store: Store): Feature<typeof agentToolOperations> {
   return {
+    operations: agentToolOperations,
     handlers: {
       settings_get: () => readSettings(store),
       settings_set: (wanted, caller) => replaceSettings(store, wanted, caller),

@@ -11,7 +11,7 @@ import { triggersIn } from "#main/projects/project-items.ts";
 import { getProject, listProjects, saveProject } from "#main/projects/projects.ts";
 import { Terminals } from "#main/sessions/terminals/terminals.ts";
 import type { Store } from "#main/store/store.ts";
-import type { agentOperations, RunSummary } from "#shared/operations/agents.ts";
+import { agentOperations, type RunSummary } from "#shared/operations/agents.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { toIso } from "#shared/time.ts";
 import type { Feature } from "../feature.ts";
@@ -37,6 +37,7 @@ export function agentFeature(store: Store): Feature<typeof agentOperations> {
   }
 
   return {
+    operations: agentOperations,
     tasks: [automationTask(store, runner), terminals],
     handlers: {
       projects_list: async () => ({ projects: await projectListings(store) }),

@@ -7,7 +7,7 @@ import { removeBatch } from "#main/batch/remove.ts";
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
 import { reportEntries } from "#main/spend/entry-reports.ts";
 import type { JobLease } from "#main/spend/job-leases.ts";
-import type { batchOperations, BatchReport } from "#shared/operations/batches.ts";
+import { batchOperations, type BatchReport } from "#shared/operations/batches.ts";
 import { type ErrorCode, OperationError, toFailure } from "#shared/operations/errors.ts";
 import type { Output } from "#shared/operations/table.ts";
 import type { Feature } from "../feature.ts";
@@ -31,6 +31,7 @@ export function batchFeature(store: ScanningStore): Feature<typeof batchOperatio
   }
 
   return {
+    operations: batchOperations,
     tasks: [dueBatchesTask(store, runs)],
     handlers: {
       async batch_preview(spec) {

@@ -52,6 +52,7 @@ export function folderFeature(store: Store): Feature<typeof folderOperations> {
   }
 
   return {
+    operations: folderOperations,
     handlers: {
       folders_list: () => ({ folders: settings.get(FOLDER_ACCOUNTS).map(listing) }),
 

@@ -34,6 +34,7 @@ export function keepWorkingFeature(store: Store): Feature<typeof keepWorkingOper
   }
 
   return {
+    operations: keepWorkingOperations,
     handlers: {
       keep_working_get: describe,
 

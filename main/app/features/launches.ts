@@ -8,11 +8,12 @@ import { findProvider, PROVIDERS } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import { currentFolder, isOn } from "#main/system/environment.ts";
 import { invalidInput } from "#shared/operations/errors.ts";
-import type { launchOperations } from "#shared/operations/launches.ts";
+import { launchOperations } from "#shared/operations/launches.ts";
 import { formatDuration, MINUTE } from "#shared/time.ts";
 import type { Feature } from "../feature.ts";
 
 export const launchFeature = (store: Store): Feature<typeof launchOperations> => ({
+  operations: launchOperations,
   handlers: {
     async launch_explain({ command: [name = "", ...args], origin, accountId, noRules, terminal }) {
       const { env } = store;

@@ -13,11 +13,11 @@ import { reportEntries } from "#main/spend/entry-reports.ts";
 import { liveLeases } from "#main/spend/job-leases.ts";
 import { hourlySpend, record, tokensOf } from "#main/spend/ledger.ts";
 import { type Budget, periodAt } from "#shared/admission/budget.ts";
-import type {
-  BudgetReport,
-  LedgerEntry,
+import {
+  type BudgetReport,
+  type LedgerEntry,
   ledgerOperations,
-  Spend,
+  type Spend,
 } from "#shared/operations/ledger.ts";
 import { toIso } from "#shared/time.ts";
 import type { Feature } from "../feature.ts";
@@ -42,6 +42,7 @@ export function ledgerFeature(store: ScanningStore): Feature<typeof ledgerOperat
   };
 
   return {
+    operations: ledgerOperations,
     handlers: {
       admission_plan: (input) => quotePlan(store, input),
 

@@ -11,7 +11,7 @@ import type { Store } from "#main/store/store.ts";
 import { currentFolder } from "#main/system/environment.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import type { Caller } from "#shared/operations/operation.ts";
-import type { RuleListing, ruleOperations } from "#shared/operations/rules.ts";
+import { type RuleListing, ruleOperations } from "#shared/operations/rules.ts";
 import { listed } from "#shared/quota/words.ts";
 import type { CheckedRule } from "#shared/rules/check-rule.ts";
 import type { Facts } from "#shared/rules/decision.ts";
@@ -45,6 +45,7 @@ export function ruleFeature(store: Store): Feature<typeof ruleOperations> {
     });
 
   return {
+    operations: ruleOperations,
     handlers: {
       quota_rules_list(_, caller) {
         const list = lister(caller);

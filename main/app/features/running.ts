@@ -5,12 +5,13 @@ import { askToMove, watchedAgent } from "#main/sessions/move-requests.ts";
 import { listingOf } from "#main/sessions/placement.ts";
 import type { Store } from "#main/store/store.ts";
 import { OperationError } from "#shared/operations/errors.ts";
-import type { runningOperations } from "#shared/operations/running.ts";
+import { runningOperations } from "#shared/operations/running.ts";
 import type { Feature } from "../feature.ts";
 
 export function runningFeature(store: Store): Feature<typeof runningOperations> {
   const running = new RunningAgents(store.db);
   return {
+    operations: runningOperations,
     handlers: {
       running_list() {
         const facts = loadFacts(store);

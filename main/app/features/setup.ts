@@ -8,10 +8,11 @@ import {
   shimsStatus,
   uninstallShims,
 } from "#main/setup/shims/shims.ts";
-import type { setupOperations } from "#shared/operations/setup.ts";
+import { setupOperations } from "#shared/operations/setup.ts";
 import type { Feature } from "../feature.ts";
 
 export const setupFeature = (store: ScanningStore): Feature<typeof setupOperations> => ({
+  operations: setupOperations,
   handlers: {
     shims_status: () => shimsStatus(store),
     shims_check: () => checkShims(store),

@@ -8,7 +8,7 @@ import { readLogs } from "#main/spend/tokens/read-logs.ts";
 import { tally } from "#main/spend/tokens/report.ts";
 import { forgetTokens, READS_TOKENS } from "#main/spend/tokens/switch.ts";
 import { TokenFiles } from "#main/spend/tokens/token-files.ts";
-import type { spendOperations, SpendReading } from "#shared/operations/spend.ts";
+import { spendOperations, type SpendReading } from "#shared/operations/spend.ts";
 import type { Feature } from "../feature.ts";
 
 const PROBLEMS_SHOWN = 20;
@@ -43,6 +43,7 @@ export function spendFeature(store: ScanningStore): Feature<typeof spendOperatio
   }
 
   return {
+    operations: spendOperations,
     handlers: {
       async spend_report(question, caller) {
         // A screen shows what is stored and is told of more. These two ask only once.

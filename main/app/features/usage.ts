@@ -2,7 +2,7 @@ import { accountById } from "#main/quota/accounts/accounts.ts";
 import { survey } from "#main/quota/accounts/survey.ts";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
-import type { usageOperations } from "#shared/operations/usage.ts";
+import { usageOperations } from "#shared/operations/usage.ts";
 import { samplesOf } from "#shared/quota/history.ts";
 import { toPoints } from "../chart-points.ts";
 import type { Feature } from "../feature.ts";
@@ -11,6 +11,7 @@ import { prune } from "../prune.ts";
 import { usageOverview } from "../usage-overview.ts";
 
 export const usageFeature = (store: ScanningStore): Feature<typeof usageOperations> => ({
+  operations: usageOperations,
   handlers: {
     usage_overview: () => usageOverview(store),
 

@@ -1,47 +1,40 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { addAccounts } from "./commands/accounts.ts";
-import { addActivity } from "./commands/activity.ts";
-import { addAgents } from "./commands/agents.ts";
-import { addBatches } from "./commands/batches.ts";
-import { addCompletion } from "./commands/completion.ts";
-import { addDoctor } from "./commands/doctor.ts";
-import { addFolders } from "./commands/folders.ts";
-import { addHandOver } from "./commands/handover.ts";
-import { addLaunching } from "./commands/launching.ts";
-import { addMcp } from "./commands/mcp.ts";
-import { addOpen } from "./commands/open.ts";
-import { addOverride } from "./commands/override.ts";
-import { addPhone } from "./commands/phone.ts";
-import { addRules } from "./commands/rules.ts";
-import { addServe } from "./commands/serve.ts";
-import { addShims } from "./commands/shims.ts";
-import { addSpend } from "./commands/spend.ts";
-import { addUsage } from "./commands/usage.ts";
 import { examples } from "./options.ts";
 
-const COMMANDS = [
-  addUsage,
-  addSpend,
-  addAccounts,
-  addRules,
-  addFolders,
-  addLaunching,
-  addHandOver,
-  addOverride,
-  addShims,
-  addBatches,
-  addAgents,
-  addActivity,
-  addDoctor,
-  addOpen,
-  addServe,
-  addMcp,
-  addPhone,
-  addCompletion,
+type Entry = [names: string[], load: () => Promise<(program: Command) => void>];
+
+/** In the order of the help. */
+const COMMANDS: Entry[] = [
+  [["usage"], async () => (await import("./commands/usage.ts")).addUsage],
+  [["spend"], async () => (await import("./commands/spend.ts")).addSpend],
+  [["accounts"], async () => (await import("./commands/accounts.ts")).addAccounts],
+  [["rules"], async () => (await import("./commands/rules.ts")).addRules],
+  [["folders"], async () => (await import("./commands/folders.ts")).addFolders],
+  [["run", "explain"], async () => (await import("./commands/launching.ts")).addLaunching],
+  [["handover", "running"], async () => (await import("./commands/handover.ts")).addHandOver],
+  [["override"], async () => (await import("./commands/override.ts")).addOverride],
+  [["shims"], async () => (await import("./commands/shims.ts")).addShims],
+  [["plan"], async () => (await import("./commands/plan.ts")).addPlan],
+  [["batch"], async () => (await import("./commands/batches.ts")).addBatches],
+  [["budgets"], async () => (await import("./commands/budgets.ts")).addBudgets],
+  [["ledger"], async () => (await import("./commands/ledger.ts")).addLedger],
+  [["projects"], async () => (await import("./agents/projects.ts")).addProjects],
+  [["agents"], async () => (await import("./agents/saved-agents.ts")).addSavedAgents],
+  [["teams"], async () => (await import("./agents/teams.ts")).addTeams],
+  [["triggers"], async () => (await import("./agents/triggers.ts")).addTriggers],
+  [["runs"], async () => (await import("./agents/runs.ts")).addRuns],
+  [["activity"], async () => (await import("./commands/activity.ts")).addActivity],
+  [["doctor"], async () => (await import("./commands/doctor.ts")).addDoctor],
+  [["open"], async () => (await import("./commands/open.ts")).addOpen],
+  [["serve"], async () => (await import("./commands/serve.ts")).addServe],
+  [["mcp"], async () => (await import("./commands/mcp.ts")).addMcp],
+  [["phone"], async () => (await import("./commands/phone.ts")).addPhone],
+  [["completion"], async () => (await import("./commands/completion.ts")).addCompletion],
 ];
 
-export function createProgram(): Command {
+/** With only the command that `word` names. For any other word, such as `--help`, with all. */
+export async function createProgram(word = ""): Promise<Command> {
   const program = new Command("spillway")
     .description(manifest.description)
     .version(manifest.version)
@@ -57,7 +50,8 @@ export function createProgram(): Command {
         'spillway explain -- claude -p "hello"',
       )}\n\nExit codes: 0 done, 1 failed, 2 bad usage or input, 75 held back by quota.`,
     );
-  for (const add of COMMANDS) add(program);
+  const named = COMMANDS.filter(([names]) => names.includes(word));
+  for (const [, load] of named.length > 0 ? named : COMMANDS) (await load())(program);
   for (const group of program.commands) group.hook("preSubcommand", refuseUnknown);
   return program;
 }

@@ -12,8 +12,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? EXIT.done : EXIT.failed),
 );
 
-createProgram()
-  .parseAsync(args, { from: "user" })
+createProgram(args[0])
+  .then((program) => program.parseAsync(args, { from: "user" }))
   .catch((error: unknown) => {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;

@@ -47,10 +47,8 @@ export async function runDesktop(options: DesktopOptions): Promise<void> {
   if (options.demoOnly) await workspaces.openDemo();
   else workspaces.openOwn();
 
-  const dispatch = createDispatcher(
-    desktopOperations,
-    desktopHandlers({ ...options, workspaces, signIn }),
-  );
+  const handlers = desktopHandlers({ ...options, workspaces, signIn });
+  const dispatch = createDispatcher(() => [{ operations: desktopOperations, handlers }]);
   window.serve(async (name, input) => {
     if (Object.hasOwn(desktopOperations, name)) return dispatch("window", name, input);
     try {

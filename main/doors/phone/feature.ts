@@ -3,7 +3,7 @@ import type { Dispatch } from "#main/app/dispatcher.ts";
 import type { Feature } from "#main/app/feature.ts";
 import type { Store } from "#main/store/store.ts";
 import { OperationError } from "#shared/operations/errors.ts";
-import type { phoneOperations } from "#shared/operations/phone.ts";
+import { phoneOperations } from "#shared/operations/phone.ts";
 import { toIso } from "#shared/time.ts";
 import { originsOf, PHONE } from "./address.ts";
 import { Devices } from "./devices.ts";
@@ -16,6 +16,7 @@ export function phoneFeature(store: Store, dispatch: Dispatch): Feature<typeof p
   const ntfy = new NtfyChannel(store);
 
   return {
+    operations: phoneOperations,
     handlers: {
       phone_status: () => phoneStatus(store),
 

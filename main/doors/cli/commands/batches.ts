@@ -6,15 +6,8 @@ import { examples, type JsonOption, jsonOption } from "../options.ts";
 import { columns, print } from "../print.ts";
 import { callOnce, withCore } from "../with-core.ts";
 import { addBatchRun } from "./batch-run.ts";
-import { addBudgets } from "./budgets.ts";
-import { addLedger } from "./ledger.ts";
-import { addPlan } from "./plan.ts";
 
 export function addBatches(program: Command): void {
-  addPlan(program);
-  addBudgets(program);
-  addLedger(program);
-
   const batch = program
     .command("batch")
     .description("put a file of items to a model, as far as the quota allows")

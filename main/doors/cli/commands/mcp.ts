@@ -19,7 +19,7 @@ export function addMcp(program: Command): void {
       const { serveMcp } = await import("#main/doors/mcp/server.ts");
       if (process.stdin.isTTY)
         console.error("Waiting for an MCP client. To set one up, see `spillway mcp --help`.");
-      await withCore((_, { dispatch }) => serveMcp(dispatch));
+      await withCore((_, { dispatch, loadAll }) => loadAll().then(() => serveMcp(dispatch)));
     });
 
   mcp
