@@ -2,9 +2,12 @@ import { defineConfig } from "@playwright/test";
 // Every worker loads this file before its tests.
 import "#e2e/support/isolate-on-load.ts";
 
+const displays = process.env.SPILLWAY_TEST_DISPLAYS?.split(" ");
+if (displays) process.env.DISPLAY = displays[Number(process.env.TEST_PARALLEL_INDEX ?? 0)];
+
 export default defineConfig({
   testMatch: "**/*.spec.ts",
-  workers: 1,
+  workers: displays?.length ?? 1,
   retries: 0,
   timeout: 120_000,
   expect: { timeout: 30_000 },

@@ -236,7 +236,8 @@ test("OpenCode's replies count against the plan of their model, and its folder i
       time: { created: at, completed: at },
       tokens: { output },
     };
-    db.prepare("INSERT INTO message VALUES (?, ?, ?)").run(session, at, JSON.stringify(message));
+    // A prepared statement would keep the database open until it is collected.
+    db.exec(`INSERT INTO message VALUES ('${session}', ${at}, '${JSON.stringify(message)}')`);
   }
   db.close();
   const before = readdirSync(dir);

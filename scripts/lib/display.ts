@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,33 +18,44 @@ export function withDesktop(work: Work): Promise<void> {
   return withVirtualDisplay(work);
 }
 
-/** For windows that nobody needs to see: on Linux they stay off the developer's screen if they can. */
-export function withTestDisplay(work: Work): Promise<void> {
+/**
+ * For windows that nobody needs to see: on Linux they stay off the developer's screen if they can.
+ * Tests that run side by side need a display each, as a display has one focus and one clipboard.
+ */
+export function withTestDisplay(work: Work, count = 1): Promise<void> {
   const onScreen = process.platform !== "linux" || (process.env.DISPLAY && !hasProgram("Xvfb"));
-  return onScreen ? work({}) : withVirtualDisplay(work);
+  return onScreen ? work({}) : withVirtualDisplay(work, count);
 }
 
 // Not xvfb-run, which passes no signal on and so leaves the app and the server behind.
-async function withVirtualDisplay(work: Work): Promise<void> {
+async function withVirtualDisplay(work: Work, count = 1): Promise<void> {
   if (!hasProgram("Xvfb")) await installSystemPackages("a virtual display (Xvfb)", ["xvfb"]);
 
   const folder = mkdtempSync(join(tmpdir(), "spillway-display-"));
   const XAUTHORITY = join(folder, "Xauthority");
   writeFileSync(XAUTHORITY, newAuthority());
 
-  const screen = ["-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"];
-  const server = spawn("Xvfb", ["-displayfd", "1", "-auth", XAUTHORITY, ...screen], {
-    stdio: ["ignore", "pipe", "ignore"],
-    // Out of Ctrl-C's reach: the app needs its display until it has closed.
-    detached: true,
-  });
-  try {
+  const servers: ChildProcess[] = [];
+  const startServer = async (): Promise<string> => {
+    const screen = ["-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"];
+    const server = spawn("Xvfb", ["-displayfd", "1", "-auth", XAUTHORITY, ...screen], {
+      stdio: ["ignore", "pipe", "ignore"],
+      // Out of Ctrl-C's reach: the app needs its display until it has closed.
+      detached: true,
+    });
+    servers.push(server);
     // It prints the display's number once it is ready.
     const ready = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
     if (ready.done) throw new Failure("The virtual display (Xvfb) did not start.");
-    await work({ DISPLAY: `:${ready.value}`, XAUTHORITY });
+    return `:${ready.value}`;
+  };
+
+  try {
+    const displays: string[] = [];
+    while (displays.length < count) displays.push(await startServer());
+    await work({ DISPLAY: displays[0], XAUTHORITY, SPILLWAY_TEST_DISPLAYS: displays.join(" ") });
   } finally {
-    server.kill();
+    for (const server of servers) server.kill();
     rmSync(folder, { recursive: true });
   }
 }

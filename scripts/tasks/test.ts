@@ -1,3 +1,5 @@
+import { availableParallelism } from "node:os";
+import { relative } from "node:path";
 import { partition } from "es-toolkit";
 import { build } from "../lib/build.ts";
 import { withTestDisplay } from "../lib/display.ts";
@@ -7,9 +9,20 @@ import { ensureRealClis } from "../lib/real-clis.ts";
 import { type Command, run } from "../lib/run.ts";
 import { ensureUserTools } from "../lib/system-packages.ts";
 
+/** More than the cores, as these tests spend much of their time waiting. */
+const AT_ONCE = Math.min(availableParallelism() + 1, 8);
+
 export async function test(files: string[]): Promise<void> {
+  if (files.length > 0 && files.every(isUnitTest)) {
+    return run(["vitest", "run", "--project=unit", ...files]);
+  }
   await ensureUserTools();
-  await runSuites(suitesFor(files, { vitest: ["unit", "cli"], playwright: "window" }));
+  await runSuites(suitesFor(files, { vitest: ["unit", "cli"], playwright: "window" }), AT_ONCE);
+}
+
+/** These need no build and no Electron. */
+function isUnitTest(file: string): boolean {
+  return /^(shared|main|renderer|scripts)\b/.test(relative(".", file));
 }
 
 export async function testReal(files: string[]): Promise<void> {
@@ -39,12 +52,13 @@ function suitesFor(files: string[], projects: { vitest: string[]; playwright: st
   return suites;
 }
 
-async function runSuites(suites: Command[]): Promise<void> {
+async function runSuites(suites: Command[], atOnce = 1): Promise<void> {
   await ensureElectron();
   await build();
   await withTestDisplay(async (display) => {
     // The built command has to work on the machine's own Node, which may be older than ours.
-    const env = { ...display, SPILLWAY_TEST_NODE: process.env.npm_node_execpath };
+    const SPILLWAY_TEST_NODE = process.env.npm_node_execpath;
+    const env = { ...display, SPILLWAY_TEST_NODE, VITEST_MAX_WORKERS: String(atOnce) };
     for (const suite of suites) await run(suite, { env });
-  });
+  }, atOnce);
 }
