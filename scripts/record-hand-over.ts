@@ -11,7 +11,7 @@ import { REPO } from "#e2e/support/paths.ts";
 import { rule, useRules as saveRules, useShims as installShims } from "#e2e/support/rules.ts";
 import { createSandbox, type Sandbox } from "#e2e/support/sandbox.ts";
 import { playClaude, playCodex } from "#e2e/support/scripted-models.ts";
-import { addClaudeRoutes } from "#e2e/support/stand-in/claude.ts";
+import { claudeService } from "#e2e/support/stand-in/claude.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import { ensureRealClis } from "./lib/real-clis.ts";
 import { TerminalFilm } from "./lib/terminal-film.ts";
@@ -47,7 +47,7 @@ function playModels(box: Sandbox): void {
   playClaude(box, (results, { body }) => {
     const call = (body as { tools?: unknown[] }).tools?.length ? calls[results.length] : undefined;
     // From here on the stand-in answers, with the limit.
-    if (call === calls.at(-1)) addClaudeRoutes(box.standIn);
+    if (call === calls.at(-1)) claudeService.addRoutes(box.standIn);
     return call ?? { text: TASK };
   });
 

@@ -1,4 +1,5 @@
 import { delimiter } from "node:path";
+import { SERVICES } from "./makers.ts";
 import { SYSTEM_PATH } from "./paths.ts";
 
 export interface Layout {
@@ -42,20 +43,8 @@ export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<s
     NO_PROXY: "127.0.0.1,localhost",
     NODE_EXTRA_CA_CERTS: layout.certificateFile,
 
-    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
-    CLAUDE_CODE_MAX_RETRIES: "1",
-    DISABLE_AUTOUPDATER: "1",
-    DISABLE_ERROR_REPORTING: "1",
-    DISABLE_TELEMETRY: "1",
-    CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${standInUrl}/oauth/token`,
-    GROK_CLI_CHAT_PROXY_BASE_URL: `${standInUrl}/grok/v1`,
-    GROK_DISABLE_AUTOUPDATER: "1",
-    GROK_TELEMETRY_ENABLED: "0",
-    KIMI_CODE_NO_AUTO_UPDATE: "1",
-    AGENT_CLI_CREDENTIAL_STORE: "file",
-    OPENCODE_DISABLE_AUTOUPDATE: "1",
-    OPENCODE_DISABLE_MODELS_FETCH: "1",
-    // OpenCode installs its plugin kit at start, and is told at once that there is none.
-    npm_config_registry: `${standInUrl}/packages/`,
+    ...Object.fromEntries(
+      SERVICES.flatMap((service) => Object.entries(service.variables?.(standInUrl) ?? {})),
+    ),
   };
 }

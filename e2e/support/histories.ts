@@ -5,8 +5,8 @@ import { providerOf } from "#main/providers/providers.ts";
 import { findPrograms } from "#main/system/find-program.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { playClaude, playCodex } from "./scripted-models.ts";
-import { addClaudeRoutes } from "./stand-in/claude.ts";
-import { addCodexRoutes } from "./stand-in/codex.ts";
+import { claudeService } from "./stand-in/claude.ts";
+import { codexService } from "./stand-in/codex.ts";
 import { waitForText } from "./wait.ts";
 
 export type Cli = "claude" | "codex";
@@ -241,6 +241,6 @@ function play(box: Sandbox, cli: Cli, moves: Move[]): void {
 }
 
 function answerAsUsual({ standIn }: Sandbox): void {
-  addClaudeRoutes(standIn);
-  addCodexRoutes(standIn);
+  claudeService.addRoutes(standIn);
+  codexService.addRoutes(standIn);
 }

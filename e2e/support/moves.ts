@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readJson, writeFiles } from "./lived-in/files.ts";
 import { livedIn, type Machine, stopCodexDaemon } from "./lived-in/lived-in.ts";
+import type { ProviderName } from "./makers.ts";
 import { addAccount, rule, useRules, useShims } from "./rules.ts";
 import type { Sandbox, SignedIn, SignInOptions } from "./sandbox.ts";
 import type { StandInAccount, Turn } from "./stand-in/account.ts";
@@ -26,7 +27,7 @@ interface TwoAccountsOptions {
 /** On the lived-in machine, with the shims, and the rule "keep-working", which moves agents at 99 %. */
 export async function twoAccounts(
   box: Sandbox,
-  provider: "claude" | "codex" | "grok" | "kimi",
+  provider: ProviderName,
   { first, second, withDir = false, rules }: TwoAccountsOptions = {},
 ): Promise<Machine & { own: SignedIn; spare: SignedIn }> {
   const user = provider === "codex" ? "claude-and-codex" : "one-claude";
@@ -58,7 +59,7 @@ export async function claudeAndCodex(
 /** A directory where Spillway makes them, with no more in it than the CLI's sign-in leaves. */
 export async function addOurAccount(
   box: Sandbox,
-  provider: "claude" | "codex" | "grok" | "kimi",
+  provider: ProviderName,
   options: SignInOptions & { name: string },
 ): Promise<SignedIn> {
   const dir = join(box.spillwayHome, "accounts", `${provider}-${options.name}`);

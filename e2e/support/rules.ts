@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { ProviderName } from "./makers.ts";
 import type { Sandbox, SignedIn, SignInOptions } from "./sandbox.ts";
 
 export const BLOCK = { kind: "block-launch" };
@@ -19,7 +20,7 @@ export async function useRules(box: Sandbox, ...rules: object[]): Promise<void> 
 /** Signs a further account in, and tells Spillway of it. */
 export async function addAccount(
   box: Sandbox,
-  provider: "claude" | "codex" | "grok" | "kimi",
+  provider: ProviderName,
   options: SignInOptions & { name: string },
 ): Promise<SignedIn> {
   const account = box.signIn(provider, options);

@@ -13,31 +13,13 @@ import { join } from "node:path";
 import { type Layout, sandboxEnvironment } from "./environment.ts";
 import type { Behaviour, Call } from "./fake-clis/contract.ts";
 import { FakeClis } from "./fake-clis/install.ts";
+import { type Maker, MAKERS, type ProviderName } from "./makers.ts";
 import { REAL_CLIS, SPILLWAY_CLI } from "./paths.ts";
 import { type ProcessOptions, type Result, type RunningProcess, startProcess } from "./process.ts";
-import { realProgram } from "./real-clis.ts";
-import { antigravitySignIn } from "./sign-ins/antigravity.ts";
-import { claudeSignIn } from "./sign-ins/claude.ts";
-import { codexSignIn } from "./sign-ins/codex.ts";
-import { cursorSignIn } from "./sign-ins/cursor.ts";
-import { grokSignIn } from "./sign-ins/grok.ts";
-import { kimiSignIn } from "./sign-ins/kimi.ts";
-import { opencodeSignIn } from "./sign-ins/opencode.ts";
 import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import type { AccountState, StandInAccount } from "./stand-in/account.ts";
 import { StandIn } from "./stand-in/stand-in.ts";
 import { openTerminal, type Terminal, type TerminalOptions } from "./terminal.ts";
-
-const FORMATS = {
-  claude: claudeSignIn,
-  codex: codexSignIn,
-  grok: grokSignIn,
-  kimi: kimiSignIn,
-  cursor: cursorSignIn,
-  antigravity: antigravitySignIn,
-  opencode: opencodeSignIn,
-};
-type ProviderName = keyof typeof FORMATS;
 
 /**
  * What the makers' CLIs ask for of their own accord: a token renewal, announcements and, in a
@@ -132,16 +114,17 @@ export class Sandbox {
 
   /** Claude and Codex are there from the start. Any other CLI comes with its first sign-in. */
   install(provider: ProviderName): void {
-    const { command = provider } = FORMATS[provider];
+    const { signIn, realProgram }: Maker = MAKERS[provider];
+    const { command = provider } = signIn;
     const path = join(this.clisDir, command);
     if (existsSync(path)) return;
     if (this.#clis === "fake") this.fakeClis.install(provider, path);
-    if (this.#clis === "real") symlinkSync(realProgram(command), path);
+    if (this.#clis === "real") symlinkSync(realProgram?.() ?? join(REAL_CLIS, command), path);
   }
 
   /** Signs a made-up user in to the CLI. Spillway is not told. */
   signIn(provider: ProviderName | SignInFormat, options: SignInOptions = {}): SignedIn {
-    const format = typeof provider === "string" ? FORMATS[provider] : provider;
+    const format = typeof provider === "string" ? MAKERS[provider].signIn : provider;
     const defaultDir = join(this.home, format.defaultDir);
     if (!["claude", "codex"].includes(format.provider))
       this.install(format.provider as ProviderName);

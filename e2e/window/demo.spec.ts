@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "#e2e/support/app.ts";
-
-const PROVIDERS = ["claude", "codex", "grok", "kimi", "cursor", "antigravity", "opencode"] as const;
+import { MAKERS } from "#e2e/support/makers.ts";
 
 test.describe("with no CLI and no Node", () => {
   test.use({ clis: "none" });
@@ -54,7 +53,7 @@ test.describe("with no CLI and no Node", () => {
 });
 
 test("--demo reaches none of the user's data, sign-ins or CLIs", async ({ box, launch }) => {
-  for (const provider of PROVIDERS) box.signIn(provider);
+  for (const provider of Object.keys(MAKERS)) box.signIn(provider);
   const app = await launch({ args: ["--demo"] });
   await expect(app.badge("Claude")).toContainText(/9\d%/);
   await app.press("Usage");

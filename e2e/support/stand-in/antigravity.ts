@@ -1,9 +1,12 @@
 import type { AccountState } from "./account.ts";
-import { type Routes, withMadeUpToken } from "./routes.ts";
+import { type Routes, type Service, withMadeUpToken } from "./routes.ts";
 
-export const ANTIGRAVITY_HOSTS = ["oauth2.googleapis.com"];
+export const antigravityService: Service = {
+  hosts: ["oauth2.googleapis.com"],
+  addRoutes,
+};
 
-export function addAntigravityRoutes(routes: Routes): void {
+function addRoutes(routes: Routes): void {
   const signedIn = withMadeUpToken(routes, "antigravity");
   routes.route(
     "GET",

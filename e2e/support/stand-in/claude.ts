@@ -2,9 +2,7 @@ import { nameInClaudeToken } from "../sign-ins/claude.ts";
 import type { AccountState, StandInAccount } from "./account.ts";
 import { epochSeconds, lastUserText, type Message, newId } from "./conversation.ts";
 import type { Exchange } from "./exchange.ts";
-import type { Handler, Routes } from "./routes.ts";
-
-export const CLAUDE_HOST = "api.anthropic.com";
+import type { Handler, Routes, Service } from "./routes.ts";
 
 interface TurnBody {
   model: string;
@@ -21,7 +19,19 @@ const REFUSALS = {
   overloaded: { status: 529, type: "overloaded_error" },
 };
 
-export function addClaudeRoutes(routes: Routes): void {
+export const claudeService: Service = {
+  hosts: ["api.anthropic.com"],
+  variables: () => ({
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+    CLAUDE_CODE_MAX_RETRIES: "1",
+    DISABLE_AUTOUPDATER: "1",
+    DISABLE_ERROR_REPORTING: "1",
+    DISABLE_TELEMETRY: "1",
+  }),
+  addRoutes,
+};
+
+function addRoutes(routes: Routes): void {
   const signedIn =
     (handle: (exchange: Exchange, account: StandInAccount) => Promise<void>): Handler =>
     (exchange) => {

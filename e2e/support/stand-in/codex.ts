@@ -2,7 +2,7 @@ import { codexAccountId, nameInCodexAccountId } from "../sign-ins/codex.ts";
 import type { AccountState, StandInAccount } from "./account.ts";
 import { epochSeconds, lastUserText, type Message, newId } from "./conversation.ts";
 import type { Exchange } from "./exchange.ts";
-import type { Handler, Routes } from "./routes.ts";
+import type { Handler, Routes, Service } from "./routes.ts";
 
 interface TurnBody {
   model: string;
@@ -20,7 +20,13 @@ const REFUSALS = {
   overloaded: { status: 503, code: "server_is_overloaded" },
 };
 
-export function addCodexRoutes(routes: Routes): void {
+export const codexService: Service = {
+  hosts: [],
+  variables: (url) => ({ CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${url}/oauth/token` }),
+  addRoutes,
+};
+
+function addRoutes(routes: Routes): void {
   const signedIn =
     (handle: (exchange: Exchange, account: StandInAccount) => void | Promise<void>): Handler =>
     (exchange) => {

@@ -1,10 +1,14 @@
 import { nameInCursorToken } from "../sign-ins/cursor.ts";
 import type { AccountState } from "./account.ts";
-import type { Routes } from "./routes.ts";
+import type { Routes, Service } from "./routes.ts";
 
-export const CURSOR_HOSTS = ["api2.cursor.sh", "cursor.com"];
+export const cursorService: Service = {
+  hosts: ["api2.cursor.sh", "cursor.com"],
+  variables: () => ({ AGENT_CLI_CREDENTIAL_STORE: "file" }),
+  addRoutes,
+};
 
-export function addCursorRoutes(routes: Routes): void {
+function addRoutes(routes: Routes): void {
   routes.route("POST", "/aiserver.v1.DashboardService/GetCurrentPeriodUsage", (exchange) => {
     const name = nameInCursorToken(exchange.request.headers.authorization ?? "");
     if (!name) return exchange.send(401, { code: "unauthenticated" });

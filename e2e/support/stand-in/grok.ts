@@ -1,14 +1,23 @@
 import type { AccountState } from "./account.ts";
 import { serveResponse } from "./responses.ts";
-import { type Routes, withMadeUpToken } from "./routes.ts";
+import { type Routes, type Service, withMadeUpToken } from "./routes.ts";
 
-export const GROK_HOSTS = ["cli-chat-proxy.grok.com"];
 export const GROK_MODELS = ["grok-4.6", "grok-4.5"];
 
 const AT_LIMIT = { status: 402, body: { error: "Grok Build usage balance exhausted" } };
 const WEEK_MS = 7 * 86_400_000;
 
-export function addGrokRoutes(routes: Routes): void {
+export const grokService: Service = {
+  hosts: ["cli-chat-proxy.grok.com"],
+  variables: (url) => ({
+    GROK_CLI_CHAT_PROXY_BASE_URL: `${url}/grok/v1`,
+    GROK_DISABLE_AUTOUPDATER: "1",
+    GROK_TELEMETRY_ENABLED: "0",
+  }),
+  addRoutes,
+};
+
+function addRoutes(routes: Routes): void {
   const signedIn = withMadeUpToken(routes, "grok");
   // The real CLI is pointed at `/grok`, where its paths do not meet those of other makers.
   routes.route(

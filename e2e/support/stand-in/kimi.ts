@@ -2,9 +2,7 @@ import { kimiTokens } from "../sign-ins/kimi.ts";
 import { nameInMadeUpToken } from "../sign-ins/sign-in.ts";
 import type { AccountState } from "./account.ts";
 import { serveChat } from "./chat.ts";
-import { type Routes, withMadeUpToken } from "./routes.ts";
-
-export const KIMI_HOSTS = ["api.kimi.ai", "auth.kimi.ai", "api.kimi.com", "auth.kimi.com"];
+import { type Routes, type Service, withMadeUpToken } from "./routes.ts";
 
 const AT_LIMIT = {
   status: 403,
@@ -13,7 +11,13 @@ const AT_LIMIT = {
   },
 };
 
-export function addKimiRoutes(routes: Routes): void {
+export const kimiService: Service = {
+  hosts: ["api.kimi.ai", "auth.kimi.ai", "api.kimi.com", "auth.kimi.com"],
+  variables: () => ({ KIMI_CODE_NO_AUTO_UPDATE: "1" }),
+  addRoutes,
+};
+
+function addRoutes(routes: Routes): void {
   const signedIn = withMadeUpToken(routes, "kimi");
   routes.route(
     "GET",

@@ -1,15 +1,24 @@
 import type { AccountState } from "./account.ts";
 import { serveChat } from "./chat.ts";
-import { type Routes, withMadeUpToken } from "./routes.ts";
-
-export const OPENCODE_HOSTS = ["opencode.ai", "api.z.ai", "open.bigmodel.cn"];
+import { type Routes, type Service, withMadeUpToken } from "./routes.ts";
 
 const AT_LIMIT = {
   status: 429,
   body: { type: "error", error: { type: "GoUsageLimitError", message: "Usage limit reached." } },
 };
 
-export function addOpencodeRoutes(routes: Routes): void {
+export const opencodeService: Service = {
+  hosts: ["opencode.ai", "api.z.ai", "open.bigmodel.cn"],
+  variables: (url) => ({
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    // It installs its plugin kit at start, and is told at once that there is none.
+    npm_config_registry: `${url}/packages/`,
+  }),
+  addRoutes,
+};
+
+function addRoutes(routes: Routes): void {
   const signedIn = withMadeUpToken(routes, "opencode");
   routes.route(
     "GET",

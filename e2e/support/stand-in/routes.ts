@@ -12,6 +12,15 @@ export interface Routes {
   account(provider: string, name?: string): StandInAccount;
 }
 
+/** One maker's servers. */
+export interface Service {
+  /** The https hosts for which the proxy answers from the routes. */
+  hosts: readonly string[];
+  /** What points its CLI at the stand-in, and keeps it from updates and telemetry. */
+  variables?(standInUrl: string): Record<string, string>;
+  addRoutes(routes: Routes): void;
+}
+
 type AccountHandler = (exchange: Exchange, account: StandInAccount) => void | Promise<void>;
 
 /** Hands a request to the account whose token it bears. Another provider's token is refused. */

@@ -3,26 +3,11 @@ import http, { type IncomingMessage, type ServerResponse } from "node:http";
 import https from "node:https";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
+import { SERVICES } from "../makers.ts";
 import { StandInAccount } from "./account.ts";
-import { addAntigravityRoutes, ANTIGRAVITY_HOSTS } from "./antigravity.ts";
 import { type Certificate, certificateFor } from "./certificate.ts";
-import { addClaudeRoutes, CLAUDE_HOST } from "./claude.ts";
-import { addCodexRoutes } from "./codex.ts";
-import { addCursorRoutes, CURSOR_HOSTS } from "./cursor.ts";
 import { type Exchange, type SeenRequest, toExchange } from "./exchange.ts";
-import { addGrokRoutes, GROK_HOSTS } from "./grok.ts";
-import { addKimiRoutes, KIMI_HOSTS } from "./kimi.ts";
-import { addOpencodeRoutes, OPENCODE_HOSTS } from "./opencode.ts";
 import type { Handler, Routes } from "./routes.ts";
-
-const HOSTS = [
-  CLAUDE_HOST,
-  ...GROK_HOSTS,
-  ...KIMI_HOSTS,
-  ...CURSOR_HOSTS,
-  ...ANTIGRAVITY_HOSTS,
-  ...OPENCODE_HOSTS,
-];
 
 /** The providers' servers, on loopback. It is also a proxy, and forwards nothing. */
 export class StandIn implements Routes {
@@ -41,15 +26,9 @@ export class StandIn implements Routes {
 
   /** The proxy answers for the providers' hosts and for `moreHosts` itself, from the same routes. */
   static async start(moreHosts: string[] = []): Promise<StandIn> {
-    const hosts = [...HOSTS, ...moreHosts];
+    const hosts = [...SERVICES.flatMap((service) => service.hosts), ...moreHosts];
     const standIn = new StandIn(hosts, await certificateFor(hosts));
-    addClaudeRoutes(standIn);
-    addCodexRoutes(standIn);
-    addGrokRoutes(standIn);
-    addKimiRoutes(standIn);
-    addCursorRoutes(standIn);
-    addAntigravityRoutes(standIn);
-    addOpencodeRoutes(standIn);
+    for (const service of SERVICES) service.addRoutes(standIn);
     await once(standIn.#server.listen(0, "127.0.0.1"), "listening");
     return standIn;
   }

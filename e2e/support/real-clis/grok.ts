@@ -1,14 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
-import { REAL_CLIS } from "./paths.ts";
-
-export function realProgram(command: string): string {
-  return command === "grok" ? unpackedGrok() : join(REAL_CLIS, command);
-}
+import { REAL_CLIS } from "../paths.ts";
 
 /** Grok's own launcher would unpack its program anew into every throwaway home. */
-function unpackedGrok(): string {
+export function unpackedGrok(): string {
   const folder = join(REAL_CLIS, `../@xai-official/grok-${process.platform}-${process.arch}`);
   const program = join(folder, "unpacked/grok");
   if (existsSync(program)) return program;
