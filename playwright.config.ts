@@ -16,6 +16,7 @@ export default defineConfig({
   projects: [
     { name: "window", testDir: "e2e/window" },
     { name: "real", testDir: "e2e/real" },
+    { name: "windows", testDir: "e2e/windows" },
     { name: "package", testDir: "e2e/package" },
   ],
 });

@@ -2,6 +2,7 @@ import { Failure, say } from "./lib/run.ts";
 import { dev, start } from "./tasks/app.ts";
 import { bench } from "./tasks/bench.ts";
 import { packageApp, packageInstallers } from "./tasks/package.ts";
+import { testWindows } from "./tasks/test-windows.ts";
 import { test, testPackage, testReal } from "./tasks/test.ts";
 
 const TASKS: Record<string, (args: string[]) => Promise<void>> = {
@@ -13,6 +14,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   test,
   "test:real": testReal,
   "test:package": testPackage,
+  "test:windows": testWindows,
 };
 
 // An editor built on Electron can leave this in its terminals. The app would start as plain Node.

@@ -1,6 +1,7 @@
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { SERVICES } from "./makers.ts";
 import { SYSTEM_PATH } from "./paths.ts";
+import { ON_WINDOWS, registryOf } from "./windows.ts";
 
 export interface Layout {
   root: string;
@@ -26,7 +27,14 @@ export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<s
 
   return {
     ...Object.fromEntries(passedOn),
-    ...(process.platform === "win32" && { USERPROFILE: layout.home, APPDATA: layout.home }),
+    ...(ON_WINDOWS && {
+      USERPROFILE: layout.home,
+      APPDATA: join(layout.home, "AppData/Roaming"),
+      LOCALAPPDATA: join(layout.home, "AppData/Local"),
+      TEMP: layout.tempDir,
+      TMP: layout.tempDir,
+      SPILLWAY_TEST_REGISTRY: registryOf(layout.root),
+    }),
     HOME: layout.home,
     PATH: [layout.clisDir, layout.nodeDir, ...SYSTEM_PATH].join(delimiter),
     // Beside the home folder, not above it: Codex warns about a home inside the temporary folder.

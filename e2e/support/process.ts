@@ -1,6 +1,7 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import type { Writable } from "node:stream";
 import { type Pattern, waitForText } from "./wait.ts";
+import { ON_WINDOWS } from "./windows.ts";
 
 export interface Result {
   code: number | null;
@@ -34,8 +35,9 @@ export interface RunningProcess {
 }
 
 export function killGroup(pid: number): void {
+  if (ON_WINDOWS) spawnSync("taskkill", ["/pid", `${pid}`, "/t", "/f"]);
   try {
-    process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
+    process.kill(ON_WINDOWS ? pid : -pid, "SIGKILL");
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
   }
@@ -48,7 +50,10 @@ export function startProcess(argv: string[], options: ProcessOptions): RunningPr
     env,
     cwd,
     // Its own group can be ended as a whole, and it has no way to the developer's terminal.
-    detached: true,
+    detached: !ON_WINDOWS,
+    windowsHide: true,
+    // cmd reads its line as a person types it.
+    windowsVerbatimArguments: command === "cmd",
     stdio: [input !== undefined || openStdin ? "pipe" : "ignore", "pipe", "pipe"],
   });
   const { pid } = child;

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import type { ProviderName } from "./makers.ts";
 import type { Sandbox, SignedIn, SignInOptions } from "./sandbox.ts";
 
@@ -32,6 +32,6 @@ export async function addAccount(
 export async function useShims(box: Sandbox): Promise<string> {
   const directory = join(box.home, "our shims");
   await box.json(["shims", "install", "--dir", directory]);
-  box.env.PATH = `${directory}:${box.env.PATH}`;
+  box.env.PATH = directory + delimiter + box.env.PATH;
   return directory;
 }

@@ -9,17 +9,19 @@ import {
 } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Layout, sandboxEnvironment } from "./environment.ts";
 import type { Behaviour, Call } from "./fake-clis/contract.ts";
 import { FakeClis } from "./fake-clis/install.ts";
 import { type Maker, MAKERS, type ProviderName } from "./makers.ts";
 import { REAL_CLIS, SPILLWAY_CLI } from "./paths.ts";
 import { type ProcessOptions, type Result, type RunningProcess, startProcess } from "./process.ts";
+import { installRealOnWindows } from "./real-clis/windows.ts";
 import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import type { AccountState, StandInAccount } from "./stand-in/account.ts";
 import { StandIn } from "./stand-in/stand-in.ts";
 import { openTerminal, type Terminal, type TerminalOptions } from "./terminal.ts";
+import { ON_WINDOWS, reg, registryOf } from "./windows.ts";
 
 /**
  * What the makers' CLIs ask for of their own accord: a token renewal, announcements and, in a
@@ -40,6 +42,8 @@ export interface SandboxOptions {
   clis?: Clis;
   /** Further https hosts for which the stand-in answers from its routes. */
   hosts?: string[];
+  /** Stands in every path of the box, as a user's name does in theirs. */
+  userName?: string;
 }
 
 export interface SignInOptions extends Partial<AccountState> {
@@ -62,11 +66,12 @@ export type SignedIn = StandInAccount & {
 export async function createSandbox({
   clis = "fake",
   hosts,
+  userName,
 }: SandboxOptions = {}): Promise<Sandbox> {
   if (clis === "real" && !existsSync(REAL_CLIS)) {
     throw new Error("The makers' CLIs are not installed. `npm run test:real` installs them.");
   }
-  return new Sandbox(clis, await StandIn.start(hosts));
+  return new Sandbox(clis, await StandIn.start(hosts), userName);
 }
 
 /** A made-up user's machine: a home, a project, the agent CLIs and the providers' servers. */
@@ -89,8 +94,8 @@ export class Sandbox {
   readonly #cleanUps: (() => Promise<unknown>)[] = [];
   readonly #started: (RunningProcess | Terminal)[] = [];
 
-  constructor(clis: Clis, standIn: StandIn) {
-    const layout = makeFolders();
+  constructor(clis: Clis, standIn: StandIn, userName = "") {
+    const layout = makeFolders(userName);
     this.root = layout.root;
     this.home = layout.home;
     this.spillwayHome = layout.spillwayHome;
@@ -106,7 +111,8 @@ export class Sandbox {
     });
 
     writeFileSync(layout.certificateFile, standIn.certificate);
-    symlinkSync(process.execPath, join(layout.nodeDir, "node"));
+    if (ON_WINDOWS) this.onDispose(async () => reg("delete", registryOf(this.root), "/f"));
+    else symlinkSync(process.execPath, join(layout.nodeDir, "node"));
     this.#clis = clis;
     this.install("claude");
     this.install("codex");
@@ -117,9 +123,11 @@ export class Sandbox {
     const { signIn, realProgram }: Maker = MAKERS[provider];
     const { command = provider } = signIn;
     const path = join(this.clisDir, command);
-    if (existsSync(path)) return;
+    if (existsSync(ON_WINDOWS ? `${path}.cmd` : path)) return;
     if (this.#clis === "fake") this.fakeClis.install(provider, path);
-    if (this.#clis === "real") symlinkSync(realProgram?.() ?? join(REAL_CLIS, command), path);
+    if (this.#clis !== "real") return;
+    if (ON_WINDOWS) installRealOnWindows(path);
+    else symlinkSync(realProgram?.() ?? join(REAL_CLIS, command), path);
   }
 
   /** Signs a made-up user in to the CLI. Spillway is not told. */
@@ -192,7 +200,8 @@ export class Sandbox {
   }
 
   shell(script: string, options?: ProcessOptions): Promise<Result> {
-    return this.run(["sh", "-c", script], options);
+    const argv = ON_WINDOWS ? ["cmd", "/d", "/s", "/c", `"${script}"`] : ["sh", "-c", script];
+    return this.run(argv, options);
   }
 
   terminal(argv: string[], options: TerminalOptions = {}): Terminal {
@@ -233,8 +242,9 @@ export class Sandbox {
   }
 }
 
-function makeFolders(): Layout {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "spillway-")));
+function makeFolders(userName: string): Layout {
+  // Only the native call spells out a short name of Windows, such as RUNNER~1.
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), `spillway-${userName}`)));
   const folder = (path: string): string => {
     mkdirSync(join(root, path), { recursive: true });
     return join(root, path);
@@ -250,7 +260,7 @@ function makeFolders(): Layout {
     home: folder("home"),
     project: folder("home/project"),
     clisDir: folder("clis"),
-    nodeDir: folder("node"),
+    nodeDir: ON_WINDOWS ? dirname(process.execPath) : folder("node"),
     tempDir: folder("tmp"),
     // Not made: a first run has to make it.
     spillwayHome: join(root, "spillway"),

@@ -1,4 +1,5 @@
-import { spawn } from "@lydell/node-pty";
+import { createRequire } from "node:module";
+import type * as NodePty from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { killGroup, type ProcessOptions } from "./process.ts";
 import { type Pattern, waitForText } from "./wait.ts";
@@ -37,6 +38,8 @@ export function openTerminal(
   const [command = "", ...args] = argv;
   const size = { cols: 120, rows: 40 };
   const display = new xterm.Terminal({ ...size, allowProposedApi: true });
+  // Loaded here: under Wine, its build for Windows is not installed.
+  const { spawn } = createRequire(import.meta.url)("@lydell/node-pty") as typeof NodePty;
   const pty = spawn(command, args, { ...size, name: "xterm-256color", env, cwd });
 
   let ended = false;

@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { REPO } from "../paths.ts";
+import { writeNodeProgram } from "../windows.ts";
 import type { Behaviour, Behaviours, Call, Wiring } from "./contract.ts";
 import { replaceJson } from "./fake-cli.ts";
 
@@ -20,11 +21,11 @@ export class FakeClis {
   install(name: string, path: string): void {
     const source = new URL(`${name}.ts`, import.meta.url).href;
     // No shell in between, which would add to the environment. The cache spares the type stripping.
-    const program = `#!${process.execPath}
+    const program = `\
 require("node:module").enableCompileCache(${JSON.stringify(join(REPO, "node_modules/.cache/fake-clis"))});
 import(${JSON.stringify(source)}).then(({ main }) => main(${JSON.stringify(this.#wiring)}));
 `;
-    writeFileSync(path, program, { mode: 0o755 });
+    writeNodeProgram(path, program);
   }
 
   behave(providerOrDir: string, behaviour: Behaviour): void {
