@@ -13,7 +13,7 @@ import {
   useShims,
 } from "#e2e/support/rules.ts";
 import { playClaude } from "#e2e/support/scripted-models.ts";
-import { addClaudeRoutes } from "#e2e/support/stand-in/claude.ts";
+import { claudeService } from "#e2e/support/stand-in/claude.ts";
 import { expect, realTest as test } from "#e2e/support/test.ts";
 import { addTrigger } from "#e2e/support/triggers.ts";
 
@@ -59,7 +59,7 @@ test("a run finishes on Codex without doing a step again, in Claude's format", a
   );
   const step = { file_path: join(box.project, "first-step.txt"), content: "done once" };
   playClaude(box, () => {
-    addClaudeRoutes(box.standIn);
+    claudeService.addRoutes(box.standIn);
     claude.set({ turn: "limit" });
     return { name: "Write", input: step };
   });

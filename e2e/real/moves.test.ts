@@ -13,8 +13,8 @@ import {
   twoAccounts,
 } from "#e2e/support/moves.ts";
 import { playClaude, playCodex } from "#e2e/support/scripted-models.ts";
-import { addClaudeRoutes } from "#e2e/support/stand-in/claude.ts";
-import { addCodexRoutes } from "#e2e/support/stand-in/codex.ts";
+import { claudeService } from "#e2e/support/stand-in/claude.ts";
+import { codexService } from "#e2e/support/stand-in/codex.ts";
 import { describe, expect, realTest as test } from "#e2e/support/test.ts";
 import { PATIENCE_MS } from "#e2e/support/wait.ts";
 import { commandLineOf, descendantsOf } from "#main/system/process-tree.ts";
@@ -242,8 +242,8 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     );
     await send(terminal, "start-the-server");
     await terminal.waitFor(done.text);
-    addClaudeRoutes(box.standIn);
-    addCodexRoutes(box.standIn);
+    claudeService.addRoutes(box.standIn);
+    codexService.addRoutes(box.standIn);
     const serverIn = () =>
       descendantsOf(terminal.pid, 9).find((pid) => commandLineOf(pid) === "sleep 300");
     await expect.poll(serverIn).toBeDefined();
