@@ -3,7 +3,7 @@ import { dev, start } from "./tasks/app.ts";
 import { bench } from "./tasks/bench.ts";
 import { packageApp, packageInstallers } from "./tasks/package.ts";
 import { testWindows } from "./tasks/test-windows.ts";
-import { test, testPackage, testReal } from "./tasks/test.ts";
+import { test, testMacLike, testPackage, testReal } from "./tasks/test.ts";
 
 const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   start,
@@ -13,6 +13,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   "package:installers": packageInstallers,
   test,
   "test:real": testReal,
+  "test:mac-like": testMacLike,
   "test:package": testPackage,
   "test:windows": testWindows,
 };

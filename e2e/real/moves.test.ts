@@ -17,8 +17,9 @@ import { claudeService } from "#e2e/support/stand-in/claude.ts";
 import { codexService } from "#e2e/support/stand-in/codex.ts";
 import { describe, expect, realTest as test } from "#e2e/support/test.ts";
 import { PATIENCE_MS } from "#e2e/support/wait.ts";
-import { commandLineOf, descendantsOf } from "#main/system/process-tree.ts";
+import { descendantsOf } from "#main/system/process-tree.ts";
 import { isAlive } from "#main/system/processes.ts";
+import { system } from "#main/system/this-system.ts";
 
 const CLIS = {
   claude: {
@@ -27,7 +28,6 @@ const CLIS = {
     shows: "accept edits on",
     conversations: "projects",
     resumesLast: ["--continue"],
-    signInFile: ".credentials.json",
     queueKey: "\r",
     mayRunCommands: ["--permission-mode", "manual", "--allowedTools=Bash"],
   },
@@ -37,7 +37,6 @@ const CLIS = {
     shows: /luna low/i,
     conversations: "sessions",
     resumesLast: ["resume", "--last"],
-    signInFile: "auth.json",
     queueKey: "\t",
     mayRunCommands: ["--yolo"],
   },
@@ -82,8 +81,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
   ])("goes on from its limit, as it was, on a spare made $made", async ({ withDir }, { box }) => {
     const { own, spare, snapshot } = await twoAccounts(box, provider, { withDir });
     const changed = snapshot();
-    const signIns = () =>
-      [own, spare].map(({ dir }) => readFileSync(join(dir, cli.signInFile), "utf8"));
+    const signIns = () => [own, spare].map(({ tokenFile }) => readFileSync(tokenFile, "utf8"));
     const before = signIns();
     const terminal = await open(box, provider, [provider, ...cli.flags]);
     await send(terminal, "remember-the-heron");
@@ -245,7 +243,9 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     claudeService.addRoutes(box.standIn);
     codexService.addRoutes(box.standIn);
     const serverIn = () =>
-      descendantsOf(terminal.pid, 9).find((pid) => commandLineOf(pid) === "sleep 300");
+      descendantsOf(terminal.pid, 9).find(
+        (pid) => system.processes.commandLineOf(pid) === "sleep 300",
+      );
     await expect.poll(serverIn).toBeDefined();
     const server = serverIn();
 

@@ -5,7 +5,7 @@ import { REPO, SYSTEM_PATH } from "./paths.ts";
 
 /** What the test runners, the display and Windows itself need. */
 const KEPT =
-  /^(VITEST.*|PW_.*|PWDEBUG|PWTEST_.*|PLAYWRIGHT_.*|TEST_\w+_INDEX|SPILLWAY_TEST_(NODE|DISPLAYS|ROUNDS)|NODE_ENV|MODE|DEV|PROD|SSR|BASE_URL|CI|DEBUG|TERM|(NO|FORCE)_COLOR|DISPLAY|XAUTHORITY|TMPDIR|TE?MP|SystemRoot|ComSpec|PATHEXT)$/i;
+  /^(VITEST.*|PW_.*|PWDEBUG|PWTEST_.*|PLAYWRIGHT_.*|TEST_\w+_INDEX|SPILLWAY_TEST_(MAC_LIKE|NODE|DISPLAYS|ROUNDS)|NODE_ENV|MODE|DEV|PROD|SSR|BASE_URL|CI|DEBUG|TERM|(NO|FORCE)_COLOR|DISPLAY|XAUTHORITY|TMPDIR|TE?MP|SystemRoot|ComSpec|PATHEXT)$/i;
 
 /**
  * Empties this process's environment and gives it a throwaway home, so that no test can reach the

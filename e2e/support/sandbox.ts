@@ -13,10 +13,12 @@ import { dirname, join } from "node:path";
 import { type Layout, sandboxEnvironment } from "./environment.ts";
 import type { Behaviour, Call } from "./fake-clis/contract.ts";
 import { FakeClis } from "./fake-clis/install.ts";
+import { installClaudeWithKeychain, IS_MAC_LIKE_RUN, makeLikeAMac } from "./mac-like.ts";
 import { type Maker, MAKERS, type ProviderName } from "./makers.ts";
 import { REAL_CLIS, SPILLWAY_CLI } from "./paths.ts";
 import { type ProcessOptions, type Result, type RunningProcess, startProcess } from "./process.ts";
 import { installRealOnWindows } from "./real-clis/windows.ts";
+import { putAway } from "./sign-ins/keychain.ts";
 import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import type { AccountState, StandInAccount } from "./stand-in/account.ts";
 import { StandIn } from "./stand-in/stand-in.ts";
@@ -40,6 +42,7 @@ export type Clis = "fake" | "real" | "none";
 
 export interface SandboxOptions {
   clis?: Clis;
+  isLikeAMac?: boolean;
   /** Further https hosts for which the stand-in answers from its routes. */
   hosts?: string[];
   /** Stands in every path of the box, as a user's name does in theirs. */
@@ -60,18 +63,20 @@ export type SignedIn = StandInAccount & {
   dir: string;
   /** What selects this account for its CLI. */
   env: Record<string, string>;
+  tokenFile: string;
   signOut(): void;
 };
 
 export async function createSandbox({
   clis = "fake",
+  isLikeAMac = IS_MAC_LIKE_RUN,
   hosts,
   userName,
 }: SandboxOptions = {}): Promise<Sandbox> {
   if (clis === "real" && !existsSync(REAL_CLIS)) {
     throw new Error("The makers' CLIs are not installed. `npm run test:real` installs them.");
   }
-  return new Sandbox(clis, await StandIn.start(hosts), userName);
+  return new Sandbox(clis, await StandIn.start(hosts), { userName, isLikeAMac });
 }
 
 /** A made-up user's machine: a home, a project, the agent CLIs and the providers' servers. */
@@ -84,6 +89,9 @@ export class Sandbox {
   clisDir: string;
   /** A change to it holds for all that starts afterwards. */
   readonly env: Record<string, string>;
+  readonly isLikeAMac: boolean;
+  /** What the fake CLIs and the Keychain keep, outside the home. */
+  readonly stateDir: string;
   readonly standIn: StandIn;
   readonly fakeClis: FakeClis;
   /** The built command, to spread into `start` or `terminal`. `npm test` names the Node to use. */
@@ -94,7 +102,7 @@ export class Sandbox {
   readonly #cleanUps: (() => Promise<unknown>)[] = [];
   readonly #started: (RunningProcess | Terminal)[] = [];
 
-  constructor(clis: Clis, standIn: StandIn, userName = "") {
+  constructor(clis: Clis, standIn: StandIn, { userName = "", isLikeAMac = false }: SandboxOptions) {
     const layout = makeFolders(userName);
     this.root = layout.root;
     this.home = layout.home;
@@ -104,8 +112,9 @@ export class Sandbox {
     this.standIn = standIn;
     this.env = sandboxEnvironment(layout, standIn.url);
     this.expectedHosts = clis === "real" ? [...ASKED_BY_REAL_CLIS] : [];
+    this.stateDir = join(this.root, "fake-clis");
     this.fakeClis = new FakeClis({
-      stateDir: join(this.root, "fake-clis"),
+      stateDir: this.stateDir,
       project: this.project,
       standInUrl: standIn.url,
     });
@@ -114,6 +123,8 @@ export class Sandbox {
     if (ON_WINDOWS) this.onDispose(async () => reg("delete", registryOf(this.root), "/f"));
     else symlinkSync(process.execPath, join(layout.nodeDir, "node"));
     this.#clis = clis;
+    this.isLikeAMac = isLikeAMac;
+    if (isLikeAMac) makeLikeAMac(this);
     this.install("claude");
     this.install("codex");
   }
@@ -127,6 +138,7 @@ export class Sandbox {
     if (this.#clis === "fake") this.fakeClis.install(provider, path);
     if (this.#clis !== "real") return;
     if (ON_WINDOWS) installRealOnWindows(path);
+    else if (this.isLikeAMac && provider === "claude") installClaudeWithKeychain(this, path);
     else symlinkSync(realProgram?.() ?? join(REAL_CLIS, command), path);
   }
 
@@ -146,6 +158,7 @@ export class Sandbox {
 
     const place = { home: this.home, dir, project: this.project, standInUrl: this.standIn.url };
     format.write({ name, email, plan }, place);
+    const tokenFile = putAway(this.stateDir, format, { dir: dir ?? defaultDir, named: dir });
 
     const account = this.standIn.account(format.provider, name);
     account.set({ ...state, plan });
@@ -154,7 +167,8 @@ export class Sandbox {
       email,
       dir: dir ?? defaultDir,
       env: dir && format.variable ? { [format.variable]: dir } : {},
-      signOut: () => rmSync(join(dir ?? defaultDir, format.tokenFile)),
+      tokenFile,
+      signOut: () => rmSync(tokenFile),
     });
   }
 

@@ -4,6 +4,7 @@ import { partition } from "es-toolkit";
 import { build } from "../lib/build.ts";
 import { withTestDisplay } from "../lib/display.ts";
 import { ensureElectron } from "../lib/electron.ts";
+import { withMacShells } from "../lib/mac-like.ts";
 import { loopbackOnly } from "../lib/offline.ts";
 import { ensureRealClis } from "../lib/real-clis.ts";
 import { type Command, run } from "../lib/run.ts";
@@ -30,6 +31,15 @@ export async function testReal(files: string[]): Promise<void> {
   await ensureUserTools();
   const offline = await loopbackOnly();
   await runSuites(suitesFor(files, { vitest: ["real"], playwright: "real" }).map(offline));
+}
+
+export async function testMacLike(files: string[]): Promise<void> {
+  await ensureUserTools();
+  const likeAMac = await withMacShells();
+  await ensureRealClis();
+  const offline = await loopbackOnly();
+  const projects = { vitest: ["mac-like", "mac-like-real"], playwright: "mac-like" };
+  await runSuites(suitesFor(files, projects).map(likeAMac).map(offline), AT_ONCE);
 }
 
 export async function testPackage(files: string[]): Promise<void> {

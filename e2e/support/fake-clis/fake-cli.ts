@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { isatty } from "node:tty";
+import { keychainItem, putAway } from "../sign-ins/keychain.ts";
 import { nameInMadeUpToken, type SignInFormat } from "../sign-ins/sign-in.ts";
 import type { Behaviour, Behaviours, Call, Wiring } from "./contract.ts";
 
@@ -49,7 +50,10 @@ export class FakeCli<Tokens> {
     this.#wiring = wiring;
     this.namedDir = (format.variable && process.env[format.variable]) || undefined;
     this.dir = this.namedDir ?? join(homedir(), format.defaultDir);
-    this.tokens = readJson<Tokens>(join(this.dir, format.tokenFile));
+    const item = keychainItem(wiring.stateDir, format, this.namedDir);
+    this.tokens =
+      (process.env.SSH_CONNECTION ? undefined : readJson<Tokens>(item)) ??
+      readJson<Tokens>(join(this.dir, format.tokenFile));
     this.#account = (this.tokens && nameIn(this.tokens)) ?? null;
 
     const behaviours = readJson<Behaviours>(join(wiring.stateDir, "behaviour.json"));
@@ -107,6 +111,7 @@ export class FakeCli<Tokens> {
       { name: login.name, email: `${login.name}@example.com`, plan: this.#format.defaultPlan },
       { ...this.#wiring, home: homedir(), dir: this.namedDir },
     );
+    putAway(this.#wiring.stateDir, this.#format, { dir: this.dir, named: this.namedDir });
     console.log("Login successful.");
   }
 

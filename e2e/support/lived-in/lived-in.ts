@@ -63,13 +63,13 @@ const ABSENT_FILES = [".bash_profile", ".bash_login", ".zshenv", ".zprofile", ".
  */
 export async function livedIn<User extends keyof Accounts>(
   box: Sandbox,
-  { user, shell = "bash", ...gauges }: LivedInOptions<User>,
+  { user, shell = box.isLikeAMac ? "zsh" : "bash", ...gauges }: LivedInOptions<User>,
 ): Promise<Machine & Accounts[User]> {
   const { home, project } = box;
   placePrograms(box, user === "claude-and-codex");
   box.env.SHELL = shellPath(shell);
   delete box.env.SPILLWAY_HOME;
-  box.spillwayHome = join(home, ".config/spillway");
+  if (!box.isLikeAMac) box.spillwayHome = join(home, ".config/spillway");
 
   const claude = box.signIn("claude", gauges.claude);
   const codex = user === "claude-and-codex" ? box.signIn("codex", gauges.codex) : undefined;
