@@ -122,3 +122,21 @@ test.each([
     ),
   ).toMatchObject(is);
 });
+
+test.each([
+  { prompt: "word ".repeat(3300), counted: 2050, fault: "unfit" },
+  { prompt: "漢字".repeat(5000), counted: 2050, fault: "unfit" },
+  { prompt: "word ".repeat(2050), counted: 2050, fault: undefined },
+  { prompt: `one${" ".repeat(50_000)}two`, counted: 2050, fault: undefined },
+  { prompt: "word ".repeat(3300), counted: 10, fault: undefined },
+])("a prompt of $prompt.length letters, counted as $counted tokens: $fault", (row) => {
+  const usage = { prompt_tokens: row.counted, completion_tokens: 5 };
+  const answer = readReply(
+    { status: 200, headers: {}, text: JSON.stringify({ ...choice("stop"), usage }) },
+    { prompt: row.prompt, model: "m", alsoAnswersAs: () => false, cap: 9, capField: "max_tokens" },
+  );
+  expect([answer.fault, answer.usage]).toEqual([
+    row.fault,
+    { tokensIn: row.counted, tokensOut: 5 },
+  ]);
+});

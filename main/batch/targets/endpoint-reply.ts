@@ -19,6 +19,9 @@ const WHOLE_ENDINGS = ["stop", "eos", "eos_token", "end_turn", "stop_sequence"];
 /** The model may have gone on to its end behind a gateway that gave up. */
 const GATEWAY_TIME_OUTS = [408, 504, 524];
 
+/** Ollama cuts a prompt to fit, and tells it only by its count. A lower count is no cut, but a miscount. */
+const SMALLEST_CONTEXT = 1024;
+
 /** Zero is a server that does not count. */
 const Count = z.coerce.number().pipe(AttemptTokens).catch(0);
 const Part = z.looseObject({ type: z.string(), text: z.string().default("") });
@@ -66,13 +69,22 @@ export function readReply(received: Received, sent: Sent): Answer {
   return { ...outcome, ...billOf(reply, sent, outcome) };
 }
 
-function outcomeOf({ choices, model: served }: Reply, { model, alsoAnswersAs }: Sent): Outcome {
+function outcomeOf({ choices, usage, model: served }: Reply, sent: Sent): Outcome {
+  const { model, alsoAnswersAs, prompt } = sent;
   const [choice] = choices ?? [];
   if (!choice) return { fault: "error", message: "The reply is not a chat completion." };
   if (served && !isSameModel(model, served) && !alsoAnswersAs(served)) {
     return {
       fault: "other-model",
       message: `${served} answered in place of ${model}. If it is the same model, give that name as --accept-model.`,
+    };
+  }
+
+  const tokensRead = usage?.prompt_tokens ?? 0;
+  if (tokensRead >= SMALLEST_CONTEXT && tokensRead < fewestTokensIn(prompt)) {
+    return {
+      fault: "unfit",
+      message: `The server read only ${tokensRead} tokens of the prompt. Give the model a longer context.`,
     };
   }
 
@@ -91,6 +103,11 @@ function outcomeOf({ choices, model: served }: Reply, { model, alsoAnswersAs }: 
       ? content
       : content.map((part) => (part.type === "text" ? part.text : "")).join("");
   return { text, model: served || model };
+}
+
+/** A word is at least one token, and so are four letters of a script that has no spaces. */
+function fewestTokensIn(text: string): number {
+  return text.match(/[\u3040-\u9FFF]{1,4}|[^\s\u3040-\u9FFF]+/g)?.length ?? 0;
 }
 
 /** All that the reply states. What it does not state is estimated from all that it shows. */
