@@ -79,18 +79,20 @@ test("a signal that is sent to us reaches it", async ({ box }) => {
   expect(await terminal.done).toEqual({ code: 5, signal: 0 });
 });
 
-test("Codex gets --no-daemon only in a terminal, and only while a move rule watches it", async ({
+test("Codex gets --no-daemon only in a terminal, and only where it may be moved", async ({
   box,
 }) => {
   await watched(box, "codex", {});
   await box.terminal(["codex", "hi"]).done;
   await box.terminal(["codex", "exec", "hi"]).done;
   await useRules(box, rule("move", MOVE));
+  await box.terminal(["codex", "hi"]).done;
   await box.terminal([...box.cli, "run", "--movable", "--", "codex", "hi"]).done;
   expect(box.launches().map(({ argv }) => argv)).toEqual([
     ["--no-daemon", "hi"],
     ["exec", "hi"],
     ["hi"],
+    ["--no-daemon", "hi"],
   ]);
 });
 

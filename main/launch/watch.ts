@@ -34,20 +34,14 @@ export function watchFor(
   const { provider, invocation } = command;
   const hasMoveRule = moveRulesFor(provider.id, facts.rules).length > 0;
   const mayMove = exemption !== "pinned" && (hasMoveRule || watcher === "terminal-before-any-rule");
+  const launch = { ...place, accountId: account.id, origin };
   const args = mayMove && isInTerminal(command) ? provider.launch.movable?.(invocation) : null;
-  // A rule that is yet to be made is no reason to change an argument.
-  if (args && (hasMoveRule || args.length === invocation.args.length)) {
-    return {
-      watch: { kind: "moves", launch: { ...place, accountId: account.id, origin } },
-      command: { ...command, invocation: { ...invocation, args } },
-    };
+  if (args) {
+    const movable = { ...command, invocation: { ...invocation, args } };
+    return { watch: { kind: "moves", launch }, command: movable };
   }
-
-  const isHeadless = !isInTerminal(command) || !provider.launch.movable?.(invocation);
-  if (mayMove && hasMoveRule && isHeadless && provider.loadHeadless) {
-    const launch = { ...place, accountId: account.id, origin };
+  if (mayMove && hasMoveRule && provider.loadHeadless)
     return { watch: { kind: "limits", launch }, command };
-  }
 
   const mayHitLimitUnseen =
     (fullest(liveGauges(account, facts.now))?.usedPercent ?? 0) >= NEAR_A_LIMIT &&
