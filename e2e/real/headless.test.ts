@@ -75,6 +75,30 @@ test("a run finishes on Codex without doing a step again, in Claude's format", a
   );
 });
 
+test("a script resumes by the id that it was given, on Codex and then back on Claude", async ({
+  box,
+}) => {
+  const { claude, codex } = await ruled(
+    box,
+    { user: "claude-and-codex", claude: { session: 99 } },
+    rule("over", { ...TO_CODEX, acceptTargetSettings: true }),
+  );
+  const step = async (words) =>
+    JSON.parse((await box.shell(`claude -p --output-format json ${words}`)).stdout);
+  const { session_id: id } = await step("heron");
+
+  expect(await step(`--resume ${id} otter`)).toMatchObject({ result: "Reply from codex:default" });
+  expect(textOf(turnsOf(codex).at(-1))).toMatch(/heron[^]*otter/);
+
+  await box.json(["rules", "pause"]);
+  for (const word of ["stoat", "vole"]) {
+    expect(await step(`--resume ${id} ${word}`)).toMatchObject({
+      result: "Reply from claude:default",
+    });
+  }
+  expect(textOf(turnsOf(claude).at(-1))).toMatch(/heron[^]*otter[^]*stoat[^]*vole/);
+});
+
 test("a limit that stops Claude's compacting is a limit too", async ({ box }) => {
   const { claude } = await ruled(
     box,
@@ -143,11 +167,15 @@ test("a resumed conversation crosses while the rule is met, and comes back", asy
   );
   expect(await box.json(["explain", "--", "claude", "-c"])).toMatchObject({ provider: "codex" });
 
-  for (const prompt of ["Second thought", "Third thought"]) {
+  // Once it is in Codex, the rule for launches carries nothing new there.
+  for (const [prompt, name] of [
+    ["Second thought", "over"],
+    ["Third thought", "launches"],
+  ]) {
     const { stdout, stderr } = await box.shell(`claude -p -c "${prompt}"`);
     expect([stdout, stderr]).toEqual([
       "Reply from codex:default\n",
-      expect.stringContaining('rule "over"'),
+      expect.stringContaining(`rule "${name}"`),
     ]);
   }
   await useRules(box);

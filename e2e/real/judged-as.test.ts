@@ -34,6 +34,42 @@ test("a full Fable week blocks just the launches that Claude would send to Fable
   }
 });
 
+test("a resumed conversation is judged by the model that it goes on with", async ({ box }) => {
+  const claude = box.signIn("claude", { models: { Fable: 100 } });
+  await useRules(box, rule("Stop", BLOCK));
+  await useShims(box);
+
+  for (const [begun, saved, code] of [
+    ["fable", "sonnet", 75],
+    ["sonnet", "fable", 0],
+  ]) {
+    save(box, ".claude/settings.json", { model: saved });
+    await box.shell(`SPILLWAY_BYPASS=1 claude -p --model ${begun} hi`);
+    expect(await box.shell("claude -p -c again")).toMatchObject({ code });
+    await box.shell("SPILLWAY_BYPASS=1 claude -p -c again");
+    expect(claude.turns().at(-1).model).toContain(begun);
+  }
+});
+
+test("Codex's terminal resumes on the conversation's model, and `exec` on the saved one", async ({
+  box,
+}) => {
+  const codex = box.signIn("codex");
+  const judged = async (...args) => (await box.json(["explain", "--", "codex", ...args])).model;
+  const saved = ["-c", "model=gpt-saved"];
+  await box.shell("codex exec -m gpt-begun hi");
+
+  const resume = ["resume", "--last", "--include-non-interactive", "--no-daemon"];
+  const terminal = box.terminal(["codex", ...resume]);
+  await terminal.waitFor("gpt-begun");
+  await terminal.dispose();
+  expect(await judged(...resume)).toBe("gpt-begun");
+  expect(await judged(...resume, ...saved)).toBe("gpt-saved");
+  expect(await judged("exec", "resume", "--last", "hi")).toBeNull();
+  await box.shell("codex exec resume --last hi");
+  expect(codex.turns().map(({ model }) => model === "gpt-begun")).toEqual([true, false]);
+});
+
 test("a rule's model and effort hold against the `env` of the settings", async ({ box }) => {
   const claude = box.signIn("claude", { session: 95 });
   save(box, ".claude/settings.json", {

@@ -3,17 +3,18 @@ import { QUOTA_RULES } from "#main/policy/facts.ts";
 import type { ConversationAddress, Resumed } from "#main/providers/history/history.ts";
 import { RESUME_CANNOT_CROSS } from "#main/providers/launch-syntax.ts";
 import type { Provider } from "#main/providers/provider.ts";
-import { providerOf } from "#main/providers/providers.ts";
-import { directoryNamedBy } from "#main/quota/accounts/accounts.ts";
+import { providerOf, PROVIDERS } from "#main/providers/providers.ts";
+import { accountsOf, directoryNamedBy, directoryOf } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
 import type { AccountState } from "#shared/quota/account.ts";
-import { isHandOver } from "#shared/rules/actions.ts";
+import { isHandOver, otherProviderOf } from "#shared/rules/actions.ts";
 import type { LaunchProbe, Step } from "#shared/rules/decision.ts";
-import { moveRulesFor } from "#shared/rules/move.ts";
 import { handOver, handOverRoute, resuming } from "./hand-over.ts";
 import { HandOvers } from "./hand-overs.ts";
 import type { LaunchRequest } from "./launch-request.ts";
 import { rewritten, Route, type RoutedCommand } from "./route.ts";
+
+const ENDS_IN_ID = /[\da-f-]{36}$/i;
 
 export interface ResumedConversation extends Resumed {
   /** Where its latest turns are. */
@@ -25,7 +26,13 @@ export function mayCrossWithConversation(
   { provider, invocation }: LaunchRequest,
 ): boolean {
   if (!provider.loadHistory || !provider.launch.resumes?.(invocation)) return false;
-  const hasRule = moveRulesFor(provider.id, store.settings.get(QUOTA_RULES)).some(isHandOver);
+  // An id may be another CLI's, after any rule that sent a launch there.
+  const crosses = invocation.args.some((arg) => ENDS_IN_ID.test(arg))
+    ? otherProviderOf
+    : isHandOver;
+  const hasRule = store.settings
+    .get(QUOTA_RULES)
+    .some((rule) => rule.enabled && rule.condition.provider === provider.id && crosses(rule));
   return hasRule || new HandOvers(store).from(provider.id).length > 0;
 }
 
@@ -38,7 +45,11 @@ export async function resumedConversation(
   const resumed = history?.resumedBy(invocation, directory);
   if (!history || !resumed) return null;
 
-  const own = { provider: provider.id, directory, id: resumed.id };
+  const own = history.has(directory, resumed.id)
+    ? { provider: provider.id, directory, id: resumed.id }
+    : await begunInAnotherCli(store, { provider, invocation }, resumed.id);
+  if (!own) return null;
+
   const headless = !invocation.terminal.stdout;
   const takesLatest =
     !invocation.args.some((arg) => arg.includes(resumed.id)) &&
@@ -46,7 +57,7 @@ export async function resumedConversation(
       (each) => history.latest(directory, invocation.cwd, { headless: each })?.id === resumed.id,
     );
   const elsewhere = new HandOvers(store)
-    .from(provider.id, takesLatest ? invocation.cwd : undefined)
+    .from(own.provider, takesLatest ? invocation.cwd : undefined)
     .filter(({ from }) => takesLatest || from.id === resumed.id)
     .map(({ to }) => to);
 
@@ -54,6 +65,23 @@ export async function resumedConversation(
     [own, ...elsewhere].map(async (address) => ({ address, at: await changedAt(address) })),
   );
   return { ...resumed, current: dated.toSorted((a, b) => b.at - a.at)[0]?.address ?? own };
+}
+
+/** A script whose first step was sent to another CLI got that one's id, and resumes by it. */
+async function begunInAnotherCli(
+  store: Store,
+  { provider: typed, invocation: { env, cwd } }: Pick<RoutedCommand, "provider" | "invocation">,
+  id: string,
+): Promise<ConversationAddress | null> {
+  for (const provider of PROVIDERS.filter((each) => each !== typed && each.loadHistory)) {
+    const files = (await provider.loadConversations?.())?.files;
+    const directory = accountsOf(store, provider)
+      .map((account) => directoryOf(account, env))
+      // Only this folder's, as another folder's work may be kept to other accounts.
+      .find((each) => files?.find(each, id) && files.list(each, cwd).some((it) => it.id === id));
+    if (directory) return { provider: provider.id, directory, id };
+  }
+  return null;
 }
 
 async function changedAt({ provider, directory, id }: ConversationAddress): Promise<number> {
@@ -65,16 +93,16 @@ export function wayBackNews({ current }: ResumedConversation, typed: Provider): 
   return `Spillway: this conversation went on in ${providerOf(current.provider).name}, and comes back with those turns.`;
 }
 
-const carries = ({ rule }: Step): boolean => rule !== null && isHandOver(rule);
-
-/** Lets a hand-over rule take the launch across, and no other kind of rule take it further. */
+/** Lets a hand-over rule take the launch across. Any other may send it only to where it is already. */
 export function resumedProbe(
   store: Store,
   route: Route,
   { provider }: RoutedCommand,
-  { rest }: ResumedConversation,
+  { rest, current }: ResumedConversation,
   accounts: readonly AccountState[],
 ): LaunchProbe {
+  const carries = ({ rule, to }: Step): boolean =>
+    rule !== null && (isHandOver(rule) || to.provider === current.provider);
   const across = handOverRoute(store, { provider, fresh: rest }, accounts);
   return {
     accountOn: (id) => route.accountOn(id),

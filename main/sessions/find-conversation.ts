@@ -77,7 +77,7 @@ async function candidatesOf(
     }
 
     const id = history.resumedBy({ ...here, ...history.resume(here, name, null) }, directory)?.id;
-    if (!id) return [];
+    if (!id || !history.has(directory, id)) return [];
     const own = files?.list(directory, here.cwd).find((each) => each.id === id);
     const changedAt = own ? (statOf(own.log)?.mtimeMs ?? 0) : 0;
     return { address: at(id), changedAt, isOfThisFolder: own !== undefined };

@@ -10,9 +10,10 @@ import {
   type Resumed,
 } from "../history/history.ts";
 import type { Invocation } from "../launch-syntax.ts";
-import { isHeadless, parse, subcommandOf } from "./arguments.ts";
+import { parse, subcommandOf } from "./arguments.ts";
 import { stampOf } from "./history-read.ts";
-import { isNamed, transcripts, wasHeadless } from "./transcripts.ts";
+import { resumedTranscript } from "./resumed.ts";
+import { isId, transcripts, wasHeadless } from "./transcripts.ts";
 
 export { read } from "./history-read.ts";
 export { write } from "./history-write.ts";
@@ -57,24 +58,10 @@ export function resume(invocation: Invocation, id: string, prompt: string | null
 
 export function resumedBy(invocation: Invocation, directory: string): Resumed | null {
   const line = parse(invocation);
-  const id = subcommandOf(line) ? undefined : resumedId(line, invocation, directory);
-  if (!id) return null;
+  const wanted = line.value("--resume") ?? "";
+  const id = isId(wanted) ? wanted : resumedTranscript(invocation, [directory])?.id;
+  if (!id || subcommandOf(line)) return null;
   return { id, prompt: line.words[0] ?? null, rest: { ...invocation, args: freshFlags(line) } };
-}
-
-function resumedId(
-  line: CommandLine,
-  invocation: Invocation,
-  directory: string,
-): string | undefined {
-  const { cwd } = invocation;
-  if (line.has("--continue"))
-    return latest(directory, cwd, { headless: isHeadless(line, invocation) })?.id;
-
-  const wanted = line.value("--resume");
-  if (!wanted) return undefined;
-  if (has(directory, wanted)) return wanted;
-  return newestFirst(transcripts.list(directory, cwd)).find((each) => isNamed(each, wanted))?.id;
 }
 
 function freshFlags({ flags }: CommandLine): string[] {

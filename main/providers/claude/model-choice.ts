@@ -12,6 +12,7 @@ import {
 import { nameIn } from "../settings-files.ts";
 import { parse } from "./arguments.ts";
 import { EFFORTS } from "./models.ts";
+import { resumedModel } from "./resumed.ts";
 import {
   type ClaudeSettings,
   directoryIn,
@@ -34,6 +35,7 @@ export function modelChoice(
     line.value("--model") ??
     (agent && modelOfAgent(agent, invocation, directory)) ??
     nameIn(env.ANTHROPIC_MODEL) ??
+    resumedModel(invocation, directory) ??
     lastSet(files, (settings) => settings.model);
   const named =
     (chosen ?? "default") === "default" ? (nameIn(env.ANTHROPIC_DEFAULT_MODEL) ?? chosen) : chosen;

@@ -6,12 +6,13 @@ import { dataFolder } from "#main/store/data-folder.ts";
 import { checksumOf } from "#main/system/checksum.ts";
 import { replaceFile } from "#main/system/files.ts";
 import type { CommandLine } from "../command-line.ts";
-import { areShared, type Directories, newestFirst } from "../conversation-files.ts";
+import { areShared, type Directories } from "../conversation-files.ts";
 import { fetchNewTurns, planCopy } from "../copy-conversation.ts";
 import { CannotFollow, type Invocation, type Rewrite } from "../launch-syntax.ts";
 import { hasMore, missingSettings } from "../sharing/lacks.ts";
 import { isCurrent } from "../sharing/mirror.ts";
 import { parse, subcommandOf } from "./arguments.ts";
+import { resumedTranscript } from "./resumed.ts";
 import { CLAUDE_SET_UP, serverSignInsMissing } from "./set-up.ts";
 import {
   accountSettings,
@@ -20,7 +21,7 @@ import {
   settingsInForce,
 } from "./settings.ts";
 import { type FolderState, projectRoot, STATE_MIRROR, stateIn, stateOf } from "./state-file.ts";
-import { isNamed, projectFolder, transcripts, wasHeadless } from "./transcripts.ts";
+import { projectFolder, transcripts } from "./transcripts.ts";
 
 type Sides = Record<keyof Directories, FolderState>;
 
@@ -171,16 +172,18 @@ function missingServers(
 
 function withConversation(
   line: CommandLine,
-  { args, cwd }: Invocation,
+  invocation: Invocation,
   directories: Directories,
 ): Rewrite {
+  const { args } = invocation;
   if (!line.has("--resume", "--continue")) return { args };
 
   const consent =
     line.has("--print") && !line.has("--allow-account-switch") ? ["--allow-account-switch"] : [];
   if (areShared(transcripts, directories)) return { args: [...consent, ...args] };
 
-  const id = resumedId(line, cwd, directories);
+  // An earlier launch may have been redirected too, so the conversation can be on either side.
+  const id = resumedTranscript(invocation, [directories.from, directories.to])?.id;
   if (!id) {
     throw new CannotFollow(
       "only a conversation that is resumed by its id or name, or continued, can go along",
@@ -191,16 +194,4 @@ function withConversation(
     ({ name }) => name === "--resume" || name === "--continue",
   );
   return { args: [...consent, ...resumed], prepare: planCopy(transcripts, id, directories) };
-}
-
-/** An earlier launch may have been redirected too, so the conversation can be on either side. */
-function resumedId(line: CommandLine, cwd: string, { from, to }: Directories): string | undefined {
-  const ofFolder = newestFirst([from, to].flatMap((side) => transcripts.list(side, cwd)));
-  if (!line.has("--resume"))
-    return ofFolder.find((each) => line.has("--print") || !wasHeadless(each))?.id;
-
-  const wanted = line.value("--resume");
-  if (!wanted) return undefined;
-  const byId = transcripts.find(from, wanted) ?? transcripts.find(to, wanted);
-  return (byId ?? ofFolder.find((each) => isNamed(each, wanted)))?.id;
 }

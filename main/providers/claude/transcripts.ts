@@ -9,7 +9,7 @@ const TRANSCRIPT = /^[\da-f-]{36}\.jsonl$/i;
 
 const MAX_NAME = 200;
 /** A transcript can be of hundreds of MB. The CLI itself looks only at its two ends. */
-const ROW_IS_WITHIN = 2 * 1024 * 1024;
+export const ROW_IS_WITHIN = 2 * 1024 * 1024;
 
 export const transcripts = {
   folder: "projects",
@@ -23,7 +23,7 @@ export const transcripts = {
     ),
 
   find(directory, id) {
-    if (!TRANSCRIPT.test(`${id}.jsonl`)) return undefined;
+    if (!isId(id)) return undefined;
     return projectsIn(directory)
       .map((project) => ({ id, log: join(project, `${id}.jsonl`) }))
       .find(({ log }) => statOf(log));
@@ -43,6 +43,10 @@ export const transcripts = {
       return pid && sessionId && isAlive(pid) ? [sessionId] : [];
     }),
 } satisfies ConversationFiles;
+
+export function isId(text: string): boolean {
+  return TRANSCRIPT.test(`${text}.jsonl`);
+}
 
 /** Where the conversations and the memory of a working folder are. */
 export function projectFolder(directory: string, cwd: string): string {

@@ -14,7 +14,7 @@ import { parse } from "./arguments.ts";
 import { workingFolder } from "./config.ts";
 import { backEndOf } from "./history-back-end.ts";
 import { lastFileOf, segmentsOf, stampIn } from "./history-segments.ts";
-import { idNamed, latestId, rollouts } from "./rollouts.ts";
+import { idNamed, isId, latestId, rollouts } from "./rollouts.ts";
 
 export { read } from "./history-read.ts";
 export { write } from "./history-write.ts";
@@ -72,7 +72,7 @@ export function resumedBy(invocation: Invocation, directory: string): Resumed | 
         backEnd: backEndOf(invocation, directory),
       })
     : (idNamed(directory, wanted) ?? wanted);
-  if (!id || !has(directory, id)) return null;
+  if (!id || !isId(id)) return null;
 
   const flags = line.flags.filter(({ name }) => !RESUMING_FLAGS.includes(name));
   const args = [...(headless ? ["exec"] : []), ...typed(flags)];

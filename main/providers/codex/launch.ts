@@ -5,7 +5,7 @@ import { configInForce } from "./config.ts";
 import { customizations, withNotes } from "./customizations.ts";
 import { readRun } from "./json-output.ts";
 import { fromPortable, toPortable } from "./portable.ts";
-import { redirect, reopen, resumes } from "./redirect.ts";
+import { redirect, reopen, resumedModel, resumes } from "./redirect.ts";
 import { restrict } from "./restrict.ts";
 import { metaOf, rollouts } from "./rollouts.ts";
 
@@ -24,6 +24,8 @@ export const codexLaunch: LaunchSyntax = {
       model:
         nameIn(action === "review" && config.review_model) ??
         line.value("--model") ??
+        overrides(line).model ??
+        resumedModel(invocation, directory) ??
         nameIn(config.model),
       effort: overrides(line).model_reasoning_effort ?? null,
       savedEffort: nameIn(config.model_reasoning_effort),

@@ -6,7 +6,7 @@ import { CannotFollow, type Invocation, type Rewrite } from "../launch-syntax.ts
 import { missingSettings } from "../sharing/lacks.ts";
 import { overrides, parse, withOverride } from "./arguments.ts";
 import { configInForce, restrictingRules, workingFolder } from "./config.ts";
-import { idNamed, isId, latestId, rollouts } from "./rollouts.ts";
+import { idNamed, isId, lastModelOf, latestId, rollouts } from "./rollouts.ts";
 import { CODEX_SET_UP, isOff, lacks, serversOf } from "./set-up.ts";
 
 export function redirect(invocation: Invocation, directories: Directories): Rewrite {
@@ -124,6 +124,13 @@ function resumedById(
   if (wanted === undefined) return null;
   const id = isId(wanted) ? wanted : directories.map((side) => idNamed(side, wanted)).find(Boolean);
   return id ? { id, args: args.with(args.indexOf(wanted, afterAction), id) } : null;
+}
+
+/** The terminal goes on with the model of the last turn. `exec resume` takes the saved one. */
+export function resumedModel(invocation: Invocation, directory: string): string | null {
+  const { action, headless } = parse(invocation);
+  const id = action === "resume" && !headless && resumedById(invocation, [directory])?.id;
+  return id ? lastModelOf(directory, id) : null;
 }
 
 export function resumes(invocation: Invocation): boolean {

@@ -7,6 +7,7 @@ import {
   newestFirst,
   type StoredConversation,
 } from "../conversation-files.ts";
+import { bytesAt, lastRowWith } from "../limit-traces.ts";
 
 /** The first line of a rollout. */
 interface SessionMeta {
@@ -20,6 +21,7 @@ interface SessionMeta {
 type RolloutFile = StoredConversation & { segment: string | undefined };
 
 const MAX_FIRST_LINE = 1024 * 1024;
+const LAST_TURN_IS_WITHIN = 8 * 1024 * 1024;
 /** After a rewind a thread goes on in a further file, `…-THREAD_SEGMENT.jsonl`. */
 const IDS_IN_NAME = /-([\da-f-]{36})(?:_([\da-f-]{36}))?\.jsonl$/i;
 
@@ -70,6 +72,13 @@ export function idNamed(directory: string, name: string): string | undefined {
   const names = new Map(rows.map((row) => [row.id, row.thread_name]));
   const named = under(join(directory, "sessions")).filter(({ id }) => names.get(id) === name);
   return newestFirst(named)[0]?.id;
+}
+
+export function lastModelOf(directory: string, id: string): string | null {
+  const [last] = newestFirst(filesIn(directory).filter((file) => file.id === id));
+  const tail = bytesAt("end", last?.log ?? "", LAST_TURN_IS_WITHIN);
+  const turn = lastRowWith<{ payload?: { model?: string } }>(tail, '"type":"turn_context"');
+  return turn?.row.payload?.model ?? null;
 }
 
 export function metaOf(rollout: string): SessionMeta {

@@ -18,7 +18,10 @@ export interface History {
   originOf(directory: string, id: string): Origin | null;
   /** Turns a fresh command line with no prompt into one that resumes the conversation. */
   resume(invocation: Invocation, id: string, prompt: string | null): Resumption;
-  /** What this command line would resume. Null for a fresh start, a picker, or an unknown name. */
+  /**
+   * What this command line would resume. Null for a fresh start, a picker, or an unknown name. An
+   * id is given even if there is no such conversation.
+   */
   resumedBy(invocation: Invocation, directory: string): Resumed | null;
 
   /** How many bytes of text the model can take, and still have room to work. */
