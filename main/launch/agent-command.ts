@@ -12,7 +12,7 @@ import { system } from "#main/system/this-system.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { isSlashCommand } from "#shared/agents/slash-command.ts";
 import { OperationError } from "#shared/operations/errors.ts";
-import { type RoutedCommand, commandOf } from "./route.ts";
+import { type RoutedCommand, commandOf } from "./routed-command.ts";
 
 type Agent = Omit<SavedAgent, "id">;
 type Surroundings = Pick<Invocation, "env" | "cwd">;

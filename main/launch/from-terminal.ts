@@ -21,7 +21,7 @@ import {
 } from "./prepare.ts";
 import { hasComeBack } from "./program.ts";
 import { mayCrossWithConversation } from "./resumed.ts";
-import { commandOf } from "./route.ts";
+import { commandOf } from "./routed-command.ts";
 import { makeReady, recordLaunch } from "./start.ts";
 import { isWorthWaiting, waitOut } from "./wait.ts";
 

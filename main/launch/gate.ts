@@ -17,7 +17,8 @@ import { inheritedFrom } from "./inherited.ts";
 import type { LaunchRequest } from "./launch-request.ts";
 import { learnLimits } from "./limits.ts";
 import { type ResumedConversation, resumedProbe } from "./resumed.ts";
-import { Route, type RoutedCommand } from "./route.ts";
+import { Route } from "./route.ts";
+import type { RoutedCommand } from "./routed-command.ts";
 
 const MAX_READING_AGE = 5 * MINUTE;
 const A_PERSON_WAITS = 2 * SECOND;

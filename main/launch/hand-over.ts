@@ -9,7 +9,8 @@ import type { AccountState } from "#shared/quota/account.ts";
 import { counted } from "#shared/quota/words.ts";
 import type { Step } from "#shared/rules/decision.ts";
 import { HandOvers } from "./hand-overs.ts";
-import { commandOf, Route, type RoutedCommand } from "./route.ts";
+import { Route } from "./route.ts";
+import { commandOf, type RoutedCommand } from "./routed-command.ts";
 import { HANDOFF_VARIABLE } from "./shim-loop-guard.ts";
 
 /** A conversation, and the command line that would start its agent afresh, with no prompt. */

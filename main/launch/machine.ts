@@ -11,7 +11,8 @@ import type { Launch, LaunchProbe, Obstacle } from "#shared/rules/decision.ts";
 import type { Machine } from "#shared/rules/effect.ts";
 import { listedFor } from "#shared/rules/folder.ts";
 import { listedPlacesOf, namesAccount } from "./folders.ts";
-import { commandOf, Route } from "./route.ts";
+import { Route } from "./route.ts";
+import { commandOf } from "./routed-command.ts";
 
 /** This machine as a launch in `cwd` would meet it. Each file is read for one question only once. */
 export function machineOf(

@@ -24,7 +24,8 @@ import {
   resumedConversation,
   wayBackNews,
 } from "./resumed.ts";
-import { moved, type RoutedCommand, startingPoint } from "./route.ts";
+import type { RoutedCommand } from "./routed-command.ts";
+import { moved, startingPoint } from "./starting-point.ts";
 import type { StdinPlan } from "./stdin.ts";
 import { type Watch, watchFor } from "./watch.ts";
 

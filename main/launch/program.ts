@@ -5,7 +5,7 @@ import type { Env } from "#main/system/environment.ts";
 import { canonical } from "#main/system/files.ts";
 import { foldersOnPath } from "#main/system/find-program.ts";
 import type { LaunchRequest } from "./launch-request.ts";
-import type { RoutedCommand } from "./route.ts";
+import type { RoutedCommand } from "./routed-command.ts";
 import { type Arrival, HANDOFF_VARIABLE, handOff, isHandedBack } from "./shim-loop-guard.ts";
 
 type Command = Pick<RoutedCommand, "provider" | "invocation">;

@@ -4,7 +4,7 @@ import { isMadeByUs } from "#main/quota/accounts/shared-settings.ts";
 import type { Store } from "#main/store/store.ts";
 import { canonical } from "#main/system/files.ts";
 import { targetOf } from "#shared/rules/actions.ts";
-import type { RoutedCommand } from "./route.ts";
+import type { RoutedCommand } from "./routed-command.ts";
 
 /** A command that resumes a conversation opens it as it was last left, on whichever account. */
 export function reopened(store: Store, command: RoutedCommand): RoutedCommand {

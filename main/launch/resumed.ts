@@ -12,7 +12,8 @@ import type { LaunchProbe, Step } from "#shared/rules/decision.ts";
 import { handOver, handOverRoute, resuming } from "./hand-over.ts";
 import { HandOvers } from "./hand-overs.ts";
 import type { LaunchRequest } from "./launch-request.ts";
-import { rewritten, Route, type RoutedCommand } from "./route.ts";
+import { Route } from "./route.ts";
+import { rewritten, type RoutedCommand } from "./routed-command.ts";
 
 const ENDS_IN_ID = /[\da-f-]{36}$/i;
 

@@ -1,15 +1,7 @@
 import { join } from "node:path";
-import type { Customizations } from "#main/providers/customizations.ts";
+import { CannotFollow, type PortableLaunch, type Rewrite } from "#main/providers/launch-syntax.ts";
+import { providerOf } from "#main/providers/providers.ts";
 import {
-  CannotFollow,
-  type Invocation,
-  type PortableLaunch,
-  type Rewrite,
-} from "#main/providers/launch-syntax.ts";
-import type { Provider } from "#main/providers/provider.ts";
-import { providerOf, PROVIDERS } from "#main/providers/providers.ts";
-import {
-  accountById,
   accountIn,
   directoryNamedBy,
   directoryOf,
@@ -20,83 +12,17 @@ import {
 import { shareSettings } from "#main/quota/accounts/shared-settings.ts";
 import { modelsSetting } from "#main/quota/accounts/survey.ts";
 import type { Store } from "#main/store/store.ts";
-import { without } from "#main/system/environment.ts";
-import { OperationError } from "#shared/operations/errors.ts";
-import type { Account, AccountId, AccountState } from "#shared/quota/account.ts";
+import type { AccountId, AccountState } from "#shared/quota/account.ts";
 import type { ProviderId } from "#shared/quota/provider.ts";
 import { targetOf } from "#shared/rules/actions.ts";
 import type { LaunchProbe, Obstacle, Place, Step } from "#shared/rules/decision.ts";
 import { fitEffort } from "#shared/rules/models.ts";
 import { carryCustomizations, customizationsOf } from "./carry-customizations.ts";
-import { type Delivery, deliveryOf } from "./delivery.ts";
+import { deliveryOf } from "./delivery.ts";
 import { hasToken, withoutKeys } from "./keys.ts";
-import type { LaunchRequest, MoveRequest, Task } from "./launch-request.ts";
-import { HANDOFF_VARIABLE } from "./shim-loop-guard.ts";
+import type { Task } from "./launch-request.ts";
+import { commandOf, rewritten, type RoutedCommand } from "./routed-command.ts";
 import type { StdinPlan } from "./stdin.ts";
-
-/** A command line on its way to where the rules send it. */
-export interface RoutedCommand {
-  provider: Provider;
-  invocation: Invocation;
-  /** File work that must be done before it starts. */
-  preparations: (() => void)[];
-  /** Null while the agent can simply have it. */
-  stdin: StdinPlan | null;
-  losses: string[];
-  promptToType: string | null;
-  delivery: Delivery | null;
-  /** Once it has left its own CLI: what it meant and had there. */
-  departure: Departure | null;
-}
-
-interface Departure {
-  source: Provider;
-  portable: PortableLaunch;
-  customizations: Customizations;
-  /** By any rule that has sent it across. */
-  isAccepted: boolean;
-}
-
-export function commandOf(provider: Provider, invocation: Invocation): RoutedCommand {
-  const plain = {
-    preparations: [],
-    stdin: null,
-    losses: [],
-    promptToType: null,
-    delivery: null,
-    departure: null,
-  };
-  return { provider, invocation, ...plain };
-}
-
-/** The command before any rule: on its pinned account, and without the keys that it may not use. */
-export function startingPoint(
-  store: Store,
-  { provider, invocation, pin, refusesKeys }: LaunchRequest,
-): { command: RoutedCommand; pinned: Account | null } {
-  const pinned = pin === null ? null : accountById(store, pin);
-  if (pinned && pinned.provider !== provider.id)
-    throw new OperationError("invalid", `"${pin}" is not an account of ${provider.name}.`);
-
-  let { env } = invocation;
-  // Every provider's keys go, since the agent may start another CLI itself.
-  for (const each of refusesKeys ? PROVIDERS : []) env = withoutKeys(each, { ...invocation, env });
-  if (pinned) env = environmentFor(pinned, env);
-  return { command: commandOf(provider, { ...invocation, env }), pinned };
-}
-
-/** The command that goes on with a running agent's conversation on another account. */
-export function moved({ provider, invocation }: LaunchRequest, move: MoveRequest): RoutedCommand {
-  const {
-    cwd = invocation.cwd,
-    promptToType = null,
-    ...rewrite
-  } = move.resumeIn(directoryOf(move.to, invocation.env));
-  // The note of its first start would make this one look like a launch that has come back.
-  const env = environmentFor(move.to, without(rewrite.env ?? invocation.env, [HANDOFF_VARIABLE]));
-  const command = { ...commandOf(provider, { ...invocation, cwd }), promptToType };
-  return rewritten(command, { ...rewrite, env });
-}
 
 /** Rewrites one command line along a decision's steps. It writes none of the user's files. */
 export class Route implements LaunchProbe {
@@ -272,16 +198,4 @@ function stdinPlan(
   if (ignoresStdin) return { ...command, goesTo: "nobody" };
   if (stdinIntoPrompt) return { ...command, goesTo: "prompt" };
   return closeSilentStdin ? { ...command, goesTo: "agent" } : null;
-}
-
-export function rewritten(
-  command: RoutedCommand,
-  { args, env = command.invocation.env, prepare, losses = [] }: Rewrite,
-): RoutedCommand {
-  return {
-    ...command,
-    invocation: { ...command.invocation, args, env },
-    losses: [...command.losses, ...losses],
-    preparations: prepare ? [...command.preparations, prepare] : command.preparations,
-  };
 }

@@ -5,7 +5,7 @@ import { liveGauges } from "#shared/quota/reading.ts";
 import type { Decision, Facts, Launch } from "#shared/rules/decision.ts";
 import { moveRulesFor } from "#shared/rules/move.ts";
 import type { LaunchRequest } from "./launch-request.ts";
-import type { RoutedCommand } from "./route.ts";
+import type { RoutedCommand } from "./routed-command.ts";
 
 /** A launch that has passed the gate, and is run where it can be moved. */
 export type MovableLaunch = Pick<Launch, "provider" | "model" | "effort" | "origin"> & {
