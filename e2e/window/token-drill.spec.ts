@@ -21,6 +21,7 @@ const COMMANDS = [
   "rules export",
   "activity --why",
   "doctor",
+  "bug-report --out report.json",
   "ledger export",
   "batch list --json",
   "explain --json -- claude -p hi",
@@ -34,7 +35,7 @@ function textUnder(folder) {
     .join("\n");
 }
 
-test("planted tokens show in no store, log, export, window, MCP or HTTP reply", async ({
+test("planted tokens show in no store, log, export, bug report, window, MCP or HTTP reply", async ({
   box,
   launch,
 }) => {
@@ -66,7 +67,9 @@ test("planted tokens show in no store, log, export, window, MCP or HTTP reply", 
   for (const usageStatus of [200, 401]) {
     for (const account of accounts) {
       const quoted = account.usageRequests()[0]?.headers.authorization ?? "made-up";
-      account.set({ usageStatus, usageBody: { error: { message: quoted }, [quoted]: quoted } });
+      const nested = JSON.stringify({ [quoted]: [quoted] });
+      const usageBody = { error: { message: quoted }, [quoted]: quoted, nested };
+      account.set({ usageStatus, usageBody: usageStatus === 200 ? usageBody : `<p>${quoted}</p>` });
     }
     await record(["usage", "--refresh"]);
     for (const command of COMMANDS) await record(command.split(" "));
@@ -85,6 +88,14 @@ test("planted tokens show in no store, log, export, window, MCP or HTTP reply", 
       seen[`mcp ${name}`] = JSON.stringify(await mcp.call(name));
   }
   await mcp.close();
+  const file = join(box.project, "from-window.json");
+  await app.page.evaluate((it) => window.spillway.call("bug_report_save", it), { file });
+  for (const name of ["report.json", "from-window.json"]) {
+    seen[name] = readFileSync(join(box.project, name), "utf8");
+    expect(seen[name]).toContain('"nested"');
+    expect(seen[name]).not.toMatch(/@|example\.com|:\/\//);
+    expect(seen[name]).not.toContain(box.root);
+  }
   Object.assign(seen, { serve: server.output(), "the data folder": textUnder(box.spillwayHome) });
 
   for (const door of ["phone", "window", "mcp"])

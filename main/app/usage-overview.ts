@@ -36,6 +36,7 @@ function accountUsage(store: Store, account: AccountState, facts: Facts): Accoun
     readAt: toIso(reading?.readAt ?? null),
     scanning: isBeingScanned(store, account),
     failure,
+    isPartial: reading?.isPartial ?? false,
     backOffUntil: toIso(backOffUntil(new ScanRecords(store.db).get(id), now)),
     refusal: refusalOf(account, now),
     overage: reading?.overage

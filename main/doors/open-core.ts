@@ -36,7 +36,7 @@ const FEATURES: readonly FeatureEntry[] = [
     load: async () => (await import("#main/app/features/activity.ts")).activityFeature,
   },
   {
-    prefixes: ["shims_", "doctor"],
+    prefixes: ["shims_", "bug_report_", "doctor"],
     load: async () => (await import("#main/app/features/setup.ts")).setupFeature,
   },
   {

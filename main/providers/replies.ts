@@ -6,9 +6,9 @@ export function failed(kind: ScanFailure["kind"], message: string): { failure: S
   return { failure: { kind, message } };
 }
 
-/** Names the field, and never quotes the reply, which could hold anything. */
+/** Names only the outermost field. A deeper key may be the reply's own, which could hold anything. */
 export function unreadable(providerName: string, error?: z.ZodError): { failure: ScanFailure } {
-  const field = error?.issues[0]?.path.join(".").slice(0, 80);
+  const field = error?.issues[0]?.path[0]?.toString();
   return failed(
     "unreadable",
     `${providerName}'s reply is not a reading that Spillway understands${field ? ` (at ${field})` : ""}.`,

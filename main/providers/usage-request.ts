@@ -14,7 +14,7 @@ export interface UsageRequest extends Omit<RequestOptions, "env" | "signal"> {
 
 /** Asks a provider's own host. `toScan` gets the JSON of a 200, or undefined if it is none. */
 export async function requestUsage(
-  { env, signal }: Pick<ScanContext, "env" | "signal">,
+  { env, signal, onReply }: Pick<ScanContext, "env" | "signal" | "onReply">,
   { name, url, refusals, ...options }: UsageRequest,
   toScan: (body: unknown, now: number) => Scan,
 ): Promise<Scan> {
@@ -27,7 +27,7 @@ export async function requestUsage(
 
   let reply: Reply;
   try {
-    reply = await request(target, { ...options, headers, env, signal });
+    reply = await request(target, { ...options, headers, env, signal, onReply });
   } catch (error) {
     // Only the code: a message can quote a header, or a proxy's password.
     const { code, name: kind } = error as NodeJS.ErrnoException;

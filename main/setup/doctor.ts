@@ -2,38 +2,46 @@ import { RuleLister } from "#main/launch/rule-listings.ts";
 import { loadFacts } from "#main/policy/facts.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
-import {
-  accountIn,
-  directoryNamedBy,
-  programsOf,
-  SWITCHED_OFF,
-} from "#main/quota/accounts/accounts.ts";
+import { accountIn, directoryNamedBy, SWITCHED_OFF } from "#main/quota/accounts/accounts.ts";
 import { worthShowing } from "#main/quota/accounts/survey.ts";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
+import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
 import type { Store } from "#main/store/store.ts";
 import { isOn } from "#main/system/environment.ts";
 import type { Check } from "#shared/operations/setup.ts";
 import type { AccountState } from "#shared/quota/account.ts";
+import { isWorthReporting, PARTLY_READ } from "#shared/quota/bug-report.ts";
 import { counted, providerName } from "#shared/quota/words.ts";
 import { isPaused, standingOverride } from "#shared/rules/decide.ts";
 import type { Facts } from "#shared/rules/decision.ts";
 import { halfCovered, keepWorkingParts } from "#shared/rules/keep-working.ts";
 import { formatDuration } from "#shared/time.ts";
 import { setUpChecks } from "./account-set-up-checks.ts";
+import { cliChecks } from "./cli-checks.ts";
 import { shimChecks } from "./shims/doctor-checks.ts";
 
-export async function diagnose(store: Store): Promise<Check[]> {
-  const facts = loadFacts(store);
+export async function diagnose(store: ScanningStore): Promise<Check[]> {
   const switchedOff = store.settings.get(SWITCHED_OFF);
   const providers = PROVIDERS.filter(({ id }) => !switchedOff.includes(id));
+  // Each of these waits for other programs.
+  const [clis, shims] = await Promise.all([
+    Promise.all(providers.map((provider) => cliChecks(store, provider))),
+    shimChecks(store, providers),
+    store.scanner.refreshOld(),
+  ]);
+
+  const facts = loadFacts(store);
   return [
     storeCheck(store),
-    ...providers.flatMap((provider) => [...providerChecks(store, provider, facts)]),
+    ...providers.flatMap((provider, index) => [
+      ...(clis[index] ?? []),
+      ...providerChecks(store, provider, facts),
+    ]),
     ...(facts.accounts.length === 0
       ? [problem("Providers", "No agent CLI was found. Install one, or add its folder to PATH.")]
       : []),
     ...ruleChecks(store, facts),
-    ...(await shimChecks(store, providers)),
+    ...shims,
   ];
 }
 
@@ -46,8 +54,6 @@ function storeCheck({ db }: Store): Check {
 function* providerChecks(store: Store, provider: Provider, facts: Facts): Generator<Check> {
   const { env } = store;
   const accounts = facts.accounts.filter((account) => account.provider === provider.id);
-  const [program] = programsOf(store, provider, env);
-  if (program) yield ok(provider.name, program);
   if (accounts.length === 0) return;
 
   for (const account of worthShowing(accounts))
@@ -80,6 +86,8 @@ function accountCheck(
   const { id, failure, reading, email } = account;
   if (failure?.kind === "signed-out")
     return warning(id, `${failure.message} Run: spillway accounts sign-in ${id}`);
+  if (isWorthReporting(failure, reading?.isPartial))
+    return { ...warning(id, failure?.message ?? PARTLY_READ), accountToReport: id };
   if (failure) return (failure.kind === "not-installed" ? problem : warning)(id, failure.message);
 
   const owner = new ScanRecords(db).get(id).identity?.key;

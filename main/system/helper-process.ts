@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { SECOND } from "#shared/time.ts";
 import type { Env } from "./environment.ts";
+import { MAX_REPLY_BYTES, type ReplyListener } from "./raw-reply.ts";
 import { system } from "./this-system.ts";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -15,6 +16,8 @@ export interface HelperSetting {
   env: Env;
   cwd: string;
   signal: AbortSignal;
+  /** Is told all that the helper printed, once it has ended. */
+  onReply?: ReplyListener | undefined;
 }
 
 export interface Helper {
@@ -30,7 +33,7 @@ export interface Helper {
 
 /** Talks to a short-lived CLI process, and leaves nothing of it running, whatever happens. */
 export async function withHelper<T>(
-  { program, env, cwd, signal }: HelperSetting,
+  { program, env, cwd, signal, onReply }: HelperSetting,
   args: readonly string[],
   talk: (helper: Helper) => Promise<T>,
 ): Promise<T> {
@@ -52,10 +55,11 @@ export async function withHelper<T>(
   let outputBytes = 0;
   let errorText = "";
   stdin.on("error", () => {});
-  stdout.on(
-    "data",
-    (chunk: Buffer) => (outputBytes += chunk.length) > MAX_OUTPUT_BYTES && stopListening(),
-  );
+  const printed: Buffer[] = [];
+  stdout.on("data", (chunk: Buffer) => {
+    if (onReply && outputBytes < MAX_REPLY_BYTES) printed.push(chunk);
+    if ((outputBytes += chunk.length) > MAX_OUTPUT_BYTES) stopListening();
+  });
   stderr
     .setEncoding("utf8")
     .on("data", (text: string) => (errorText = (errorText + text).slice(-4096)));
@@ -76,6 +80,8 @@ export async function withHelper<T>(
     await endTree(child, exited, signal.aborted ? 0 : GRACE);
     stdout.destroy();
     stderr.destroy();
+    onReply?.({ from: "stdout", text: Buffer.concat(printed).toString(), program });
+    if (errorText) onReply?.({ from: "stderr", text: errorText, program });
   }
 }
 

@@ -1,7 +1,6 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request as send } from "undici";
 import type { Env } from "./environment.ts";
-
-const MAX_REPLY_BYTES = 1024 * 1024;
+import { MAX_REPLY_BYTES, type ReplyListener } from "./raw-reply.ts";
 
 export interface RequestOptions {
   method?: "GET" | "HEAD" | "POST";
@@ -10,6 +9,7 @@ export interface RequestOptions {
   /** Names the proxy. */
   env: Env;
   signal: AbortSignal;
+  onReply?: ReplyListener | undefined;
 }
 
 export interface Reply {
@@ -19,11 +19,16 @@ export interface Reply {
 }
 
 /** One request. A redirect comes back as its status, so a key never follows it to another host. */
-export async function request(url: string, { env, ...options }: RequestOptions): Promise<Reply> {
+export async function request(
+  url: string,
+  { env, onReply, ...options }: RequestOptions,
+): Promise<Reply> {
   const dispatcher = dispatcherFor(url, env);
   try {
     const { statusCode, headers, body } = await send(url, { ...options, dispatcher });
-    return { status: statusCode, headers, text: await body.text() };
+    const text = await body.text();
+    onReply?.({ from: `HTTP ${statusCode}`, text });
+    return { status: statusCode, headers, text };
   } finally {
     await dispatcher.destroy();
   }

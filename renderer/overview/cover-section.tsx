@@ -1,4 +1,4 @@
-import { CircleAlert, ShieldCheck, TriangleAlert } from "lucide-react";
+import { CircleAlert, Info, ShieldCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button as PlainButton } from "react-aria-components";
 import type { Check } from "#shared/operations/setup.ts";
@@ -8,6 +8,7 @@ import { Badge, IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/card.tsx";
 import { Callout, Loading } from "../ui/states.tsx";
+import { bugReportAction } from "../usage/bug-report.tsx";
 import type { Gap } from "./gaps.ts";
 
 const TITLE = "Am I covered?";
@@ -30,11 +31,19 @@ export function CoverSection({ gaps }: { gaps: Gap[] | undefined }): ReactNode {
   // Not a query: it starts the CLIs.
   const doctor = useAction("doctor");
   const [checks, setChecks] = useState<Check[]>();
-  const findings = (checks ?? []).flatMap(({ level, subject, message }): Gap[] =>
-    level === "ok"
+  const findings = (checks ?? []).flatMap(({ level, subject, message, accountToReport }): Gap[] =>
+    level === "ok" || level === "note"
       ? []
-      : [{ title: subject, detail: message, tone: level === "problem" ? "red" : "amber" }],
+      : [
+          {
+            title: subject,
+            detail: message,
+            tone: level === "problem" ? "red" : "amber",
+            fix: accountToReport ? bugReportAction(accountToReport) : undefined,
+          },
+        ],
   );
+  const notes = (checks ?? []).filter(({ level }) => level === "note");
   const all = gaps && [...gaps, ...findings];
 
   return (
@@ -64,11 +73,14 @@ export function CoverSection({ gaps }: { gaps: Gap[] | undefined }): ReactNode {
               title="Your rules can act"
               detail={
                 checks
-                  ? `All ${checks.length} checks passed.`
+                  ? `All ${checks.length - notes.length} checks passed.`
                   : "They reach your terminal, and their gauges are being read."
               }
             />
           )}
+          {notes.map(({ subject, message }) => (
+            <Row key={subject} lead={<IconTile icon={Info} />} title={subject} detail={message} />
+          ))}
           <KeepWorking />
         </Card>
       </Section>

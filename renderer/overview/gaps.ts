@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Obstacle, ShimsStatus } from "#shared/operations/setup.ts";
 import type { AccountUsage } from "#shared/operations/usage.ts";
+import { isWorthReporting } from "#shared/quota/bug-report.ts";
 import { listed } from "#shared/quota/words.ts";
 import { formatInstant } from "#shared/time.ts";
 import { showOverlay, showPage } from "../app/navigation.ts";
@@ -10,6 +11,7 @@ import { useQuery } from "../data/use-query.ts";
 import { storedPartOf } from "../rules/rule-row.tsx";
 import { startSignIn } from "../settings/accounts/signing-in.ts";
 import { useObstacles } from "../settings/shims-setting.tsx";
+import { bugReportAction } from "../usage/bug-report.tsx";
 
 /** Something that would stop a rule from acting, with what mends it. */
 export interface Gap {
@@ -107,7 +109,9 @@ function accountGaps(account: AccountUsage): Gap[] {
     ];
   }
   if (!failure) return [];
-  const fix = { label: "Read again", run: () => act("usage_refresh", { accountId: id }) };
+  const fix = isWorthReporting(failure)
+    ? bugReportAction(id)
+    : { label: "Read again", run: () => act("usage_refresh", { accountId: id }) };
   return [{ title: `${name} cannot be read`, detail: failure.message, tone: "amber", fix }];
 }
 

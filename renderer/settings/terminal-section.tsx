@@ -1,15 +1,17 @@
-import { CircleAlert, CircleCheck, Stethoscope, TriangleAlert } from "lucide-react";
+import { Bug, CircleAlert, CircleCheck, Info, Stethoscope, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Check } from "#shared/operations/setup.ts";
 import { useAction } from "../data/act.ts";
 import { IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/states.tsx";
+import { BugReportButton } from "../usage/bug-report.tsx";
 import { Setting, SettingGroup } from "./setting.tsx";
 import { ShimsSetting } from "./shims-setting.tsx";
 
 const LEVELS = {
   ok: { icon: CircleCheck, tone: "calm" },
+  note: { icon: Info },
   warning: { icon: TriangleAlert, tone: "amber" },
   problem: { icon: CircleAlert, tone: "red" },
 } as const;
@@ -29,8 +31,15 @@ export function TerminalSection(): ReactNode {
       </SettingGroup>
       <SettingGroup title="Troubleshooting">
         <Setting
+          title="Report a wrong or missing gauge"
+          detail="Saves the providers' replies, without tokens, names or addresses. Nothing is sent."
+          lead={<IconTile icon={Bug} />}
+        >
+          <BugReportButton />
+        </Setting>
+        <Setting
           title="Check my set-up"
-          detail="Looks at the store, the CLIs, the sign-ins and the shims."
+          detail="Looks at the store, the CLIs and their versions, the sign-ins and the shims."
           keywords="doctor"
           lead={<IconTile icon={Stethoscope} />}
           below={doctor.error && <Callout tone="red">{doctor.error.message}</Callout>}
@@ -43,14 +52,16 @@ export function TerminalSection(): ReactNode {
             Check
           </Button>
         </Setting>
-        {checks.map(({ level, subject, message }) => (
+        {checks.map(({ level, subject, message, accountToReport }) => (
           <Setting
             key={subject + message}
             title={subject}
             detail={message}
             keywords="doctor"
             lead={<IconTile {...LEVELS[level]} />}
-          />
+          >
+            {accountToReport && <BugReportButton accountId={accountToReport} />}
+          </Setting>
         ))}
       </SettingGroup>
     </>

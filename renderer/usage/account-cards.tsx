@@ -3,6 +3,7 @@ import { ChevronDown, ChevronUp, Coins, RefreshCw } from "lucide-react";
 import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "react";
 import { Button as Pressable } from "react-aria-components";
 import type { AccountUsage } from "#shared/operations/usage.ts";
+import { isWorthReporting, PARTLY_READ } from "#shared/quota/bug-report.ts";
 import { fullest } from "#shared/quota/gauge.ts";
 import { capitalise } from "#shared/quota/words.ts";
 import { act } from "../data/act.ts";
@@ -11,6 +12,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { ProviderSign } from "../ui/provider-sign.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Ago, Countdown } from "../ui/time.tsx";
+import { BugReportButton } from "./bug-report.tsx";
 import { GaugeFigure, GaugeRow } from "./gauge-row.tsx";
 import { fullestOf, gaugesInUse, hasStarted, isHealthy } from "./levels.ts";
 import { StatusBadge } from "./status-badge.tsx";
@@ -22,7 +24,7 @@ interface AccountCardsProps {
   accounts: readonly AccountUsage[];
   /** A provider whose fullest account, the one on its badge, is unfolded and brought into view. */
   scrollTo?: string | undefined;
-  /** Without it, no sign-in is offered. */
+  /** Only the desktop has it. Without it, neither a sign-in nor a bug report is offered. */
   onSignIn?: (account: AccountUsage) => void;
 }
 
@@ -124,7 +126,10 @@ function AccountName({ account }: { account: AccountUsage }): ReactNode {
 }
 
 function Notes({ account, onSignIn }: Pick<AccountCardProps, "account" | "onSignIn">): ReactNode {
-  const { failure, refusal, overage, backOffUntil, gauges, status, readAt } = account;
+  const { failure, isPartial, refusal, overage, backOffUntil, gauges, status, readAt } = account;
+  const report = onSignIn && isWorthReporting(failure, isPartial) && (
+    <BugReportButton accountId={account.id} />
+  );
 
   return (
     <div className="account-notes">
@@ -132,11 +137,12 @@ function Notes({ account, onSignIn }: Pick<AccountCardProps, "account" | "onSign
       {failure && (
         <Callout
           action={
-            status === "signed-out" &&
-            onSignIn && (
+            status === "signed-out" && onSignIn ? (
               <Button size="small" onPress={() => onSignIn(account)}>
                 Sign in
               </Button>
+            ) : (
+              report
             )
           }
         >
@@ -150,6 +156,7 @@ function Notes({ account, onSignIn }: Pick<AccountCardProps, "account" | "onSign
           )}
         </Callout>
       )}
+      {!failure && isPartial && <Callout action={report}>{PARTLY_READ}</Callout>}
       {!failure && gauges.length === 0 && (
         <p className="hint">
           {readAt ? "No window is open. Gauges show with the next reading." : "Reading its gauges…"}

@@ -11,8 +11,13 @@ export function toneOfGauge({ usedPercent, forecast }: GaugeUsage): Tone {
   return tone === "calm" && forecast?.runsOutAt ? "amber" : tone;
 }
 
-export function isHealthy({ status, refusal, gauges }: AccountUsage): boolean {
-  return status === "ok" && !refusal && gauges.every((gauge) => toneOfGauge(gauge) === "calm");
+export function isHealthy({ status, refusal, isPartial, gauges }: AccountUsage): boolean {
+  return (
+    status === "ok" &&
+    !refusal &&
+    !isPartial &&
+    gauges.every((gauge) => toneOfGauge(gauge) === "calm")
+  );
 }
 
 /** Whether work that is sent there can start. One that cannot be read gets the benefit of the doubt. */

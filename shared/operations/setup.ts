@@ -21,9 +21,10 @@ const Obstacle = z.object({
 const Report = Shims.extend({ obstacles: z.array(Obstacle) });
 
 const Check = z.object({
-  level: z.enum(["ok", "warning", "problem"]),
+  level: z.enum(["ok", "note", "warning", "problem"]).describe("A note needs nothing done."),
   subject: z.string(),
   message: z.string(),
+  accountToReport: z.string().optional().describe("Its reply is worth a bug report."),
 });
 
 export type ShimsStatus = z.output<typeof Shims>;
@@ -73,6 +74,14 @@ export const setupOperations = {
     input: Nothing,
     output: z.object({ checks: z.array(Check) }),
     effect: "read",
+    callers: ["window", "cli"],
+  },
+  bug_report_save: {
+    summary:
+      "Write the providers' latest usage replies to a file, without tokens, names or addresses. Nothing is sent.",
+    input: z.strictObject({ file: z.string().min(1), accountId: z.string().optional() }),
+    output: z.object({ file: z.string() }),
+    effect: "write",
     callers: ["window", "cli"],
   },
 } as const satisfies OperationTable;

@@ -34,6 +34,7 @@ const AccountUsage = z.object({
   readAt: Instant.nullable(),
   scanning: z.boolean(),
   failure: z.object({ kind: z.enum(FAILURE_KINDS), message: z.string() }).nullable(),
+  isPartial: z.boolean().describe("Only part of the reply was read, so a gauge may be missing."),
   backOffUntil: Instant.nullable(),
   refusal: z.string().nullable(),
   overage: z

@@ -1,5 +1,6 @@
 import { ActivityLog } from "#main/activity/activity-log.ts";
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
+import { saveBugReport } from "#main/setup/bug-report.ts";
 import { diagnose } from "#main/setup/doctor.ts";
 import { checkShims } from "#main/setup/shims/reach.ts";
 import {
@@ -28,9 +29,10 @@ export const setupFeature = (store: ScanningStore): Feature<typeof setupOperatio
       return outcome;
     },
 
-    async doctor() {
-      await store.scanner.refreshOld();
-      return { checks: await diagnose(store) };
+    doctor: async () => ({ checks: await diagnose(store) }),
+    async bug_report_save({ file, accountId }) {
+      await saveBugReport(store, file, accountId);
+      return { file };
     },
   },
 });

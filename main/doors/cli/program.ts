@@ -26,6 +26,7 @@ const COMMANDS: Entry[] = [
   [["runs"], async () => (await import("./agents/runs.ts")).addRuns],
   [["activity"], async () => (await import("./commands/activity.ts")).addActivity],
   [["doctor"], async () => (await import("./commands/doctor.ts")).addDoctor],
+  [["bug-report"], async () => (await import("./commands/bug-report.ts")).addBugReport],
   [["open"], async () => (await import("./commands/open.ts")).addOpen],
   [["serve"], async () => (await import("./commands/serve.ts")).addServe],
   [["mcp"], async () => (await import("./commands/mcp.ts")).addMcp],

@@ -1,4 +1,5 @@
 import type { AccountUsage, GaugeUsage } from "#shared/operations/usage.ts";
+import { howToReport, isWorthReporting, PARTLY_READ } from "#shared/quota/bug-report.ts";
 import { levelOf } from "#shared/quota/levels.ts";
 import { ACCOUNT_STATUS_WORDS, capitalise, formatPercent } from "#shared/quota/words.ts";
 import { formatDuration } from "#shared/time.ts";
@@ -49,7 +50,7 @@ function gaugeRow({ label, usedPercent, resetsAt, forecast }: GaugeUsage, now: n
 }
 
 function notes(
-  { id, failure, backOffUntil, refusal, overage }: AccountUsage,
+  { id, failure, isPartial, backOffUntil, refusal, overage }: AccountUsage,
   now: number,
 ): string[] {
   const signIn = failure?.kind === "signed-out" ? ` Run: spillway accounts sign-in ${id}` : "";
@@ -60,6 +61,8 @@ function notes(
     overage && `Paid overage is on: ${overage.text}`,
     refusal && paint("red", `Refuses work: ${refusal}`),
     failure && paint("amber", failure.message + signIn + retry),
+    !failure && isPartial && paint("amber", PARTLY_READ),
+    isWorthReporting(failure, isPartial) && howToReport(id),
   ].filter((note) => typeof note === "string");
 }
 

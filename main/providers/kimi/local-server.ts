@@ -17,7 +17,7 @@ const QUIET = {
 
 /** The usage as the CLI's own server has it. Asking makes the CLI renew a lapsed token. */
 export function askLocalServer(context: ScanContext): Promise<unknown> {
-  const { directory, signal } = context;
+  const { directory, signal, onReply } = context;
   const env = { ...context.env, ...QUIET };
   return withHelper({ ...context, env }, ["web", "--no-open", "--port", "0"], async ({ lines }) => {
     for await (const line of lines) {
@@ -27,7 +27,12 @@ export function askLocalServer(context: ScanContext): Promise<unknown> {
       const headers = {
         authorization: `Bearer ${readText(join(directory, "server.token"))?.trim()}`,
       };
-      const { text } = await request(`${origin}/api/v1/oauth/usage`, { headers, env, signal });
+      const { text } = await request(`${origin}/api/v1/oauth/usage`, {
+        headers,
+        env,
+        signal,
+        onReply,
+      });
       return parseJson(z.unknown(), text);
     }
     return undefined;

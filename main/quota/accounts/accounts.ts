@@ -83,6 +83,14 @@ export function directoryOf(account: Account, env: Env): string {
   return account.directory ?? providerOf(account.provider).layout.defaultDirectory(env);
 }
 
+/** A CLI that has never run would set itself up in the user's home just because we asked it something. */
+export function isSetUp(account: Account, env: Env): boolean {
+  const directory = directoryOf(account, env);
+  // A sign-in in a keyring needs no directory, so its lack shows nothing.
+  const signsInByFile = providerOf(account.provider).layout.signInFile(directory, env) !== null;
+  return !signsInByFile || statOf(directory) !== undefined;
+}
+
 /** A keyring does not tell when it was written, or whether at all. */
 const LONG_AGO = 1;
 

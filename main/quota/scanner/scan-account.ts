@@ -5,14 +5,20 @@ import type { Provider, Scan, ScanContext } from "#main/providers/provider.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { failed } from "#main/providers/replies.ts";
 import type { Store } from "#main/store/store.ts";
-import { statOf } from "#main/system/files.ts";
+import type { RawReply } from "#main/system/raw-reply.ts";
 import { withTimeLimit } from "#main/system/time-limit.ts";
 import type { Account } from "#shared/quota/account.ts";
 import { DAY, formatDuration, HOUR } from "#shared/time.ts";
-import { directoryOf, notInstalledMessage, rememberProgram } from "../accounts/accounts.ts";
+import {
+  directoryOf,
+  isSetUp,
+  notInstalledMessage,
+  rememberProgram,
+} from "../accounts/accounts.ts";
 import { ownCall } from "../accounts/own-call.ts";
 import { finishSharing, shareSettings } from "../accounts/shared-settings.ts";
 import { modelsSetting } from "../accounts/survey.ts";
+import { saveReplies } from "../replies/saved-replies.ts";
 import { ScanRecords } from "./scan-records.ts";
 
 /** Reads an account whose lease the caller holds. Whatever goes wrong is stored as a named failure. */
@@ -31,10 +37,7 @@ export async function scanAccount(
   const directory = directoryOf(account, store.env);
   if (!call) return finish(failed("not-installed", notInstalledMessage(provider)));
   rememberProgram(store, provider, call.program);
-  // A CLI that has never run would set itself up in the user's home just because we asked.
-  // But a sign-in in a keyring needs no directory, so its lack shows nothing.
-  const signsInByFile = provider.layout.signInFile(directory, store.env) !== null;
-  if (signsInByFile && !statOf(directory))
+  if (!isSetUp(account, store.env))
     return finish(failed("signed-out", `${provider.name} is signed out.`));
 
   // For a launch that passes us by, such as one from an editor that names the directory.
@@ -46,9 +49,15 @@ export async function scanAccount(
     const signal = withTimeLimit(stop, provider.polling.timeout);
     return { ...call, account, directory, cwd, signal };
   };
+  const replies: RawReply[] = [];
+  // Another program's output, such as a keychain's, is no reply: it is the token itself.
+  const onReply = (reply: RawReply): void => {
+    if ((reply.program ?? call.program) === call.program) replies.push(reply);
+  };
   try {
-    const scan = await read(provider, context());
+    const scan = await read(provider, { ...context(), onReply });
     finish(scan);
+    if (!stop.aborted) await saveReplies(store.db, account.id, scan, replies);
     if (scan.reading && !stop.aborted) await refreshModels(store, provider, context);
   } finally {
     await rm(cwd, { recursive: true, force: true });

@@ -63,6 +63,7 @@ export class ScanRecords {
   forget(id: AccountId): void {
     this.#db.run("DELETE FROM scans WHERE account_id = ?", id);
     this.#db.run("DELETE FROM history WHERE account_id = ?", id);
+    this.#db.run("DELETE FROM saved_replies WHERE account_id = ?", id);
   }
 
   #put(id: AccountId, record: ScanRecord): void {

@@ -10,6 +10,12 @@ export const FORMAT_2 = `
   -- The part of a trace that many entries of Activity share.
   CREATE TABLE trace_outlines (id INTEGER PRIMARY KEY, outline TEXT NOT NULL UNIQUE) STRICT;
 
+  -- For a bug report: what the latest scan with each outcome was told, scrubbed.
+  CREATE TABLE saved_replies (
+    account_id TEXT NOT NULL, outcome TEXT NOT NULL, at INTEGER NOT NULL, replies TEXT NOT NULL,
+    PRIMARY KEY (account_id, outcome) ON CONFLICT REPLACE
+  ) STRICT;
+
   -- Each start of an agent. Accounts share their conversation files, so these tell who paid.
   CREATE TABLE agent_starts (
     provider TEXT NOT NULL, folder TEXT NOT NULL, at INTEGER NOT NULL, account_id TEXT,

@@ -2,12 +2,18 @@ import type { Command } from "commander";
 import { EXIT } from "#main/system/exit-codes.ts";
 import { toFailure } from "#shared/operations/errors.ts";
 import type { Check } from "#shared/operations/setup.ts";
+import { howToReport } from "#shared/quota/bug-report.ts";
 import { examples, type JsonOption, jsonOption } from "../options.ts";
 import { columns, print } from "../print.ts";
 import { paint, type Tone } from "../say.ts";
 import { callOnce } from "../with-core.ts";
 
-const TONES: Record<Check["level"], Tone> = { ok: "green", warning: "amber", problem: "red" };
+const TONES: Record<Check["level"], Tone> = {
+  ok: "green",
+  note: "dim",
+  warning: "amber",
+  problem: "red",
+};
 
 export function addDoctor(program: Command): void {
   program
@@ -23,10 +29,10 @@ export function addDoctor(program: Command): void {
       });
       print(options, report, ({ checks }) =>
         columns(
-          checks.map(({ level, subject, message }) => [
+          checks.map(({ level, subject, message, accountToReport }: Check) => [
             paint(TONES[level], level),
             subject,
-            message,
+            accountToReport ? `${message} ${howToReport(accountToReport)}` : message,
           ]),
         ),
       );
