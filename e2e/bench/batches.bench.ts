@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { median, range } from "es-toolkit";
 import { Endpoint, setBudget, writeItems } from "#e2e/support/batches.ts";
 import { createSandbox, type Sandbox } from "#e2e/support/sandbox.ts";
-import { Database } from "#main/store/database.ts";
 import { MOST_LAG } from "#shared/admission/gauge-cost.ts";
-import { DAY, MINUTE } from "#shared/time.ts";
+import { MINUTE } from "#shared/time.ts";
+import { fillLedger } from "./filled-store.ts";
 import { summarise } from "./gauge-simulation.ts";
 import { measure } from "./measure-command.ts";
 
@@ -55,6 +55,7 @@ async function simulateGauges(): Promise<void> {
 }
 
 async function comparePlans(small: Sandbox, large: Sandbox): Promise<void> {
+  for (const box of [small, large]) await setBudget(box, 10 ** 10, { window: "30d" });
   await fillLedger(small, 1000);
   await fillLedger(large, 1_000_000);
   const plan = (box: Sandbox) =>
@@ -71,21 +72,6 @@ async function comparePlans(small: Sandbox, large: Sandbox): Promise<void> {
     `${(median(many) / median(few)).toFixed(2)}× (${times})`,
     "1.2×",
   );
-}
-
-/** One job's entries, all inside a rolling window: the dearest kind to sum. */
-async function fillLedger(box: Sandbox, entries: number): Promise<void> {
-  await setBudget(box, 10 ** 10, { window: "30d" });
-  const db = new Database(box.spillwayHome);
-  db.run(
-    `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1)
-     INSERT INTO ledger (at, budget, job, key, tokens_in, tokens_out, status, estimated)
-     SELECT cast(?2 - ?3 + ?3 * i / ?1 AS INTEGER), 'free', 'nightly', i, 880, 20, 'ok', 0 FROM n`,
-    entries,
-    Date.now(),
-    29 * DAY,
-  );
-  db.close();
 }
 
 async function measureRunner(box: Sandbox): Promise<void> {

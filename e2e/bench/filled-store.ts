@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { SPILLWAY_CLI } from "#e2e/support/paths.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
+import { withStore } from "#e2e/support/store.ts";
 import { gaugesAt, SAMPLE_ACCOUNTS } from "#main/app/demo/story.ts";
 import { callAs } from "#main/app/dispatcher.ts";
 import { openCore } from "#main/doors/open-core.ts";
@@ -44,4 +45,15 @@ export async function fillStore(box: Sandbox, size: Size): Promise<void> {
   await call("quota_rules_replace", { rules });
   await call("usage_refresh", {});
   await core.close();
+}
+
+/** One job's entries on the budget "free", all within 30 days: the dearest kind to sum. */
+export async function fillLedger(box: Sandbox, entries: number): Promise<void> {
+  await withStore(box, (db) =>
+    db
+      .prepare(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1)
+       INSERT INTO ledger (at, budget, job, key, tokens_in, tokens_out, status, estimated)
+       SELECT cast(?2 - ?3 + ?3 * i / ?1 AS INTEGER), 'free', 'nightly', i, 880, 20, 'ok', 0 FROM n`)
+      .run(entries, Date.now(), 29 * DAY),
+  );
 }

@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import { SERVICES } from "./makers.ts";
-import { SYSTEM_PATH } from "./paths.ts";
+import { REPO, SYSTEM_PATH } from "./paths.ts";
 import { ON_WINDOWS, registryOf } from "./windows.ts";
 
 export interface Layout {
@@ -44,6 +44,8 @@ export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<s
     TZ: "UTC",
 
     SPILLWAY_HOME: layout.spillwayHome,
+    // Shared, or each box would compile every command anew.
+    SPILLWAY_TEST_CODE_CACHE: join(REPO, "node_modules/.spillway-code-cache"),
     SPILLWAY_TEST_ORIGIN: standInUrl,
 
     HTTP_PROXY: standInUrl,

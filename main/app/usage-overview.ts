@@ -15,8 +15,10 @@ import type { Facts } from "#shared/rules/decision.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { toIso } from "#shared/time.ts";
 
-export function usageOverview(store: Store): { accounts: AccountUsage[] } {
-  const facts = loadFacts(store);
+export function usageOverview(
+  store: Store,
+  facts = loadFacts(store),
+): { accounts: AccountUsage[] } {
   return {
     accounts: worthShowing(facts.accounts).map((account) => accountUsage(store, account, facts)),
   };

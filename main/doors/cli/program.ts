@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { examples } from "./options.ts";
+import { outputStream } from "./print.ts";
 
 type Entry = [names: string[], load: () => Promise<(program: Command) => void>];
 
@@ -42,6 +43,7 @@ export async function createProgram(word = ""): Promise<Command> {
     .enablePositionalOptions()
     .showHelpAfterError("(--help shows the options, with examples)")
     .exitOverride()
+    .configureOutput({ writeOut: (text) => outputStream().write(text) })
     .addHelpText(
       "after",
       `${examples(

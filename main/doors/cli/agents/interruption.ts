@@ -1,9 +1,11 @@
+import { isTerminal } from "../say.ts";
+
 /**
  * The signals that end this command. A closed terminal is one only if the command writes to it.
  * Node undoes what `nohup` sets, so that is the way to tell, and a hang-up is then ignored.
  */
 export function endingSignals(): NodeJS.Signals[] {
-  if (process.stdout.isTTY || process.stderr.isTTY) return ["SIGINT", "SIGTERM", "SIGHUP"];
+  if (isTerminal("stdout") || isTerminal("stderr")) return ["SIGINT", "SIGTERM", "SIGHUP"];
   process.on("SIGHUP", () => {});
   return ["SIGINT", "SIGTERM"];
 }

@@ -5,7 +5,7 @@ import { runAgent } from "#main/sessions/supervisor.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Call } from "#shared/operations/table.ts";
 import { examples, type JsonOption, jsonOption } from "../options.ts";
-import { columns, print } from "../print.ts";
+import { columns, print, printText } from "../print.ts";
 import { paint } from "../say.ts";
 import { tellUses } from "../tell-uses.ts";
 import { callOnce, withCore } from "../with-core.ts";
@@ -74,7 +74,7 @@ export function addAccounts(program: Command): void {
     .description("change an account's name; its id stays")
     .action(async (accountId: string, label: string) => {
       await callOnce("accounts_rename", { accountId, label });
-      console.log(`Renamed ${accountId}.`);
+      printText(`Renamed ${accountId}.`);
     });
 
   accounts

@@ -2,6 +2,7 @@ import { Argument, type Command } from "commander";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import { candidatesFor, type Names, SCRIPTS } from "../completion.ts";
 import { examples } from "../options.ts";
+import { printText } from "../print.ts";
 import { callOnce } from "../with-core.ts";
 
 const NAMES: Names = {
@@ -31,10 +32,10 @@ export function addCompletion(program: Command): void {
         "spillway completion fish > ~/.config/fish/completions/spillway.fish",
       ),
     )
-    .action((shell: keyof typeof SCRIPTS) => console.log(SCRIPTS[shell]));
+    .action((shell: keyof typeof SCRIPTS) => printText(SCRIPTS[shell]));
 
   program.command("complete-words [words...]", { hidden: true }).action(async (words: string[]) => {
     for (const { word, description } of await candidatesFor(program, words, NAMES))
-      console.log(`${word}\t${description.replaceAll(/\p{Cc}/gu, " ")}`);
+      printText(`${word}\t${description.replaceAll(/\p{Cc}/gu, " ")}`);
   });
 }

@@ -5,7 +5,7 @@ import { countOf, formatCount } from "#shared/admission/words.ts";
 import type { Call, Input, Output } from "#shared/operations/table.ts";
 import { tokenCount } from "../amounts.ts";
 import { examples, type JsonOption, jsonOption, wholeNumber } from "../options.ts";
-import { columns, print } from "../print.ts";
+import { columns, outputStream, print } from "../print.ts";
 import { callOnce, withCore } from "../with-core.ts";
 import { budgetLines } from "./budgets.ts";
 
@@ -64,7 +64,7 @@ export function addLedger(program: Command): void {
     .addOption(jsonOption().hideHelp())
     .action(async ({ budget, job }: Input<"ledger_export">) => {
       await withCore((call) =>
-        pipeline(pagesOf(call, { budget, job }), process.stdout, { end: false }),
+        pipeline(pagesOf(call, { budget, job }), outputStream(), { end: false }),
       );
     });
 }

@@ -5,6 +5,7 @@ import type { PhoneStatus } from "#shared/operations/phone.ts";
 import { formatDuration, formatInstant } from "#shared/time.ts";
 import { examples, type JsonOption, jsonOption, wholeNumber } from "../options.ts";
 import { columns, print } from "../print.ts";
+import { isTerminal } from "../say.ts";
 import { callOnce } from "../with-core.ts";
 
 interface OnOptions extends JsonOption {
@@ -74,7 +75,7 @@ export function addPhone(program: Command): void {
     async (options: JsonOption) => {
       const { renderUnicodeCompact } = await import("uqr");
       print(options, await callOnce("phone_invite", {}), ({ url, code, expiresAt }) => [
-        ...(process.stdout.isTTY ? whiteOnBlack(renderUnicodeCompact(url, { border: 2 })) : []),
+        ...(isTerminal("stdout") ? whiteOnBlack(renderUnicodeCompact(url, { border: 2 })) : []),
         url,
         `The code ${code} works once, for ${formatDuration(Date.parse(expiresAt) - Date.now())}.`,
       ]);

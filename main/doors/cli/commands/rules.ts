@@ -9,7 +9,7 @@ import { templatesFor } from "#shared/rules/templates.ts";
 import { formatInstant } from "#shared/time.ts";
 import { installation } from "../installation.ts";
 import { examples, type JsonOption, jsonOption, minutes, wholeNumber } from "../options.ts";
-import { print } from "../print.ts";
+import { print, printJson } from "../print.ts";
 import { paint, say, type Tone } from "../say.ts";
 import { callOnce, withCore } from "../with-core.ts";
 
@@ -99,7 +99,7 @@ export function addRules(program: Command): void {
     .addOption(jsonOption())
     .action(async () => {
       const listed = await callOnce("quota_rules_list", {});
-      console.log(JSON.stringify(listed.rules.map(asStored), null, 2));
+      printJson(listed.rules.map(asStored));
     });
 
   rules

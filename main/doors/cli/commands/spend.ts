@@ -4,7 +4,7 @@ import { WINDOWS } from "#shared/quota/gauge.ts";
 import { GROUPINGS } from "#shared/spend/words.ts";
 import { examples, type JsonOption, jsonOption, minutes, wholeNumber } from "../options.ts";
 import { print } from "../print.ts";
-import { say } from "../say.ts";
+import { isTerminal, say } from "../say.ts";
 import { readingNotes, spendLines } from "../spend-view.ts";
 import { callOnce, withCore } from "../with-core.ts";
 
@@ -93,7 +93,7 @@ function since(text: string): string {
 
 /** Returns the function that takes it off the screen. */
 function showProgress(call: Call): () => void {
-  if (!process.stderr.isTTY) return () => {};
+  if (!isTerminal("stderr")) return () => {};
 
   const write = (text: string): void => void process.stderr.write(`\r\u001B[K${text}`);
   const timer = setInterval(() => {

@@ -1,13 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { usageOverview } from "#main/app/usage-overview.ts";
 import { RunningAgents } from "#main/launch/running-agents.ts";
-import { survey } from "#main/quota/accounts/survey.ts";
+import { loadFacts } from "#main/policy/facts.ts";
 import { scanElsewhere } from "#main/quota/scanner/scan-elsewhere.ts";
+import { openStore } from "#main/store/store.ts";
+import type { Output } from "#shared/operations/table.ts";
 import { MINUTE } from "#shared/time.ts";
+import { installation } from "../installation.ts";
 import { examples, type JsonOption, jsonOption, wholeNumber } from "../options.ts";
-import { print } from "../print.ts";
+import { print, printText } from "../print.ts";
 import { agentOfPane, LINE_PARTS, type LinePart, usageLine } from "../usage-line.ts";
 import { usageBars } from "../usage-view.ts";
-import { withCore } from "../with-core.ts";
+import { callOnce } from "../with-core.ts";
 
 interface UsageOptions extends JsonOption {
   refresh?: boolean;
@@ -45,29 +49,35 @@ export function addUsage(program: Command): void {
         "spillway usage --format line --show window,reset,agent",
       ),
     )
-    .action((options: UsageOptions) =>
-      withCore(async (call, core) => {
-        // A prompt must not wait for a provider, so it shows what is stored and reads for next time.
-        const { accounts } = survey(core.store);
-        const isPrompt =
-          options.format === "line" && !options.refresh && accounts.some(({ reading }) => reading);
-        if (isPrompt) await scanElsewhere(core.store, accounts, 5 * MINUTE);
+    .action(async (options: UsageOptions) => {
+      if (options.format === "line" && !options.json) printText(await statusLine(options));
+      else
+        print(options, await readUsage(options), ({ accounts }) => usageBars(accounts, Date.now()));
+    });
+}
 
-        const usage = await (isPrompt
-          ? call("usage_overview", {})
-          : call("usage_refresh", { onlyIfOld: !options.refresh }));
-        const { format, show = [], pane } = options;
-        const wantsAgent = pane !== undefined || show.includes("agent");
-        const agents = wantsAgent ? new RunningAgents(core.store.db).list() : [];
-        const current = agentOfPane(agents, pane)?.accountId ?? null;
-        const now = Date.now();
-        print(options, usage, () =>
-          format === "line"
-            ? usageLine(usage.accounts, { show, current, now })
-            : usageBars(usage.accounts, now),
-        );
-      }),
-    );
+function readUsage({ refresh }: UsageOptions): Promise<Output<"usage_refresh">> {
+  return callOnce("usage_refresh", { onlyIfOld: !refresh });
+}
+
+/** It runs every few seconds, so like a shim it opens the store and not the core. */
+async function statusLine(options: UsageOptions): Promise<string> {
+  const { refresh, show = [], pane } = options;
+  const store = openStore(installation);
+  try {
+    // A prompt must not wait for a provider, so it shows what is stored and reads for next time.
+    const facts = loadFacts(store);
+    const showsStored = !refresh && facts.accounts.some(({ reading }) => reading);
+    if (showsStored) await scanElsewhere(store, facts.accounts, 5 * MINUTE);
+    const { accounts } = showsStored ? usageOverview(store, facts) : await readUsage(options);
+
+    const wantsAgent = pane !== undefined || show.includes("agent");
+    const agents = wantsAgent ? new RunningAgents(store.db).list() : [];
+    const current = agentOfPane(agents, pane)?.accountId ?? null;
+    return usageLine(accounts, { show, current, now: Date.now() });
+  } finally {
+    store.db.close();
+  }
 }
 
 function lineParts(text: string): LinePart[] {

@@ -1,5 +1,5 @@
-// Stands for the SQLite package in a shim's build. Resolving that package and loading its wrapper
-// takes longer than the whole decision, and the store uses only the addon's own class.
+// Stands for the SQLite package in the command's build. Resolving that package and loading its
+// wrapper takes longer than a launch's whole decision, and we use only the addon's own class.
 import { join } from "node:path";
 import type * as sqlite from "@photostructure/sqlite";
 import type loadAddon from "node-gyp-build";

@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+// Built as `spillway.cjs`, `supervise.cjs` and the like. Each runs its namesake `NAME-main.cjs` from
+// V8's compiled code, since compiling would take longer than most commands' work.
+import { readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { dataFolder } from "#main/store/data-folder.ts";
+import { CodeCache } from "./code-cache.ts";
+
+const folder = import.meta.dirname;
+const name = basename(import.meta.filename, ".cjs");
+const main = `./${name}-main.cjs`;
+
+// Each command calls other functions, so each has a cache of its own.
+const word = name === "spillway" ? (/^[a-z-]+$/.exec(process.argv[2] ?? "")?.[0] ?? name) : name;
+const cacheFolder =
+  process.env.SPILLWAY_TEST_CODE_CACHE || join(dataFolder(process.env), "code-cache");
+const cache = new CodeCache(
+  join(cacheFolder, `${word}-${process.version}.cache`),
+  // Every other file has the hash of its content in its name.
+  `${folder} ${statSync(join(folder, main)).ctimeMs}`,
+);
+// A mistyped command leaves no file.
+process.once("exit", (code) => code === 0 && cache.save());
+
+/** Parts of Node that take milliseconds to load, and that most who import them never call. */
+const SLOW_TO_LOAD =
+  /^node:(child_process|crypto|https?|net|tls|tty|zlib|readline|worker_threads|(fs|stream)\/\w+)$/;
+
+function onFirstUse(id: string): object {
+  let loaded: object | undefined;
+  const real = (): object => (loaded ??= require(id) as object);
+  return new Proxy(
+    {},
+    {
+      get: (_, key) => Reflect.get(real(), key) as unknown,
+      ownKeys: () => Reflect.ownKeys(real()),
+      getOwnPropertyDescriptor: (_, key) => ({
+        ...Reflect.getOwnPropertyDescriptor(real(), key),
+        configurable: true,
+      }),
+    },
+  );
+}
+
+const modules = new Map<string, { exports: unknown }>();
+
+function load(id: string): unknown {
+  if (SLOW_TO_LOAD.test(id)) return onFirstUse(id);
+  if (!id.startsWith("./")) return require(id);
+
+  let module = modules.get(id);
+  if (!module) {
+    modules.set(id, (module = { exports: {} }));
+    const file = folder + id.slice(1);
+    const source = `(function (exports, require, module, __dirname) {${readFileSync(file, "utf8")}\n})`;
+    const run = cache.compile(file, source).runInThisContext() as (...context: unknown[]) => void;
+    run(module.exports, load, module, folder);
+  }
+  return module.exports;
+}
+load.resolve = require.resolve;
+
+load(main);
