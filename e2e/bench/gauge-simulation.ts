@@ -104,7 +104,7 @@ function sourceOf(clock: VirtualClock, gauge: () => Gauge): GaugeSource {
     async refresh(maxAge) {
       if (clock.now - reading.readAt >= Math.max(maxAge, CACHED_FOR)) reading = readNow();
     },
-    read: () => ({ reading, failure: null, gauges: reading.gauges }),
+    read: () => ({ reading, failure: null, gauges: reading.gauges, mayBill: false }),
     records: () => [],
     save() {},
     nameOf: () => "the gauge",

@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Ajv } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import { connectMcp, type McpClient } from "#e2e/support/mcp-client.ts";
 import { test as base, expect } from "#e2e/support/test.ts";
 
@@ -40,6 +42,37 @@ test("lists its tools with their hints, and no other operation can be called", a
   expect(JSON.stringify(mcp.tools)).not.toContain('"pattern"');
   expect(await mcp.refusal("shims_install")).toContain("cannot be called from here");
   expect(await mcp.refusal("constructor")).toContain("no operation");
+});
+
+test("its schemas suit a strict checker of JSON Schema 2020-12, and one of draft-07", ({ mcp }) => {
+  const schemas = mcp.tools.flatMap(({ inputSchema, outputSchema }) => [inputSchema, outputSchema]);
+  expect(schemas.length).toBeGreaterThan(20);
+  for (const Checker of [Ajv2020, Ajv]) {
+    const checker = new Checker({ strict: true, formats: { "date-time": true, date: true } });
+    for (const schema of schemas) expect(() => checker.compile(schema)).not.toThrow();
+  }
+});
+
+test("a seat's allowance, a refusal and yen pass the tools' own schemas", async ({ box, mcp }) => {
+  const extra_usage = {
+    is_enabled: true,
+    used_credits: 7600,
+    monthly_limit: 8000,
+    currency: "JPY",
+  };
+  box.signIn("claude", { plan: "enterprise", usageBody: { extra_usage } });
+  box.signIn("codex", { usageBody: { plan_type: "team", spend_control: { reached: true } } });
+  await mcp.call("quota_rules_save", BLOCK);
+  await mcp.call("quota_rules_save", { ...BLOCK, condition: { provider: "codex", percent: 90 } });
+
+  const allowance = { unit: "JPY", used: 7600, limit: 8000 };
+  expect((await mcp.call("usage_overview")).accounts[0].gauges).toMatchObject([{ allowance }]);
+  expect((await mcp.call("quota_rules_list")).rules).toMatchObject([
+    { status: { state: "firing", gauge: { allowance } } },
+    { status: { state: "firing", gauge: { refusal: "spend cap reached" } } },
+  ]);
+  for (const command of [["claude"], ["codex"]])
+    expect(await mcp.call("launch_explain", { command })).toMatchObject({ outcome: "blocked" });
 });
 
 test("reads the gauges with no app running, and not again while they are fresh", async ({

@@ -9,9 +9,11 @@ import type { AccountState } from "#shared/quota/account.ts";
 import { evenPace, forecastOf, spanOf } from "#shared/quota/forecast.ts";
 import type { Gauge } from "#shared/quota/gauge.ts";
 import { isHeld, liveGauges, refusalOf, statusOf } from "#shared/quota/reading.ts";
-import { describeOverage, gaugeLabel, providerName } from "#shared/quota/words.ts";
+import { describeOverage, describeUnknown, gaugeLabel, providerName } from "#shared/quota/words.ts";
 import { watchedAccounts, watches } from "#shared/rules/condition.ts";
 import type { Facts } from "#shared/rules/decision.ts";
+import { providerFacts } from "#shared/rules/judge-rule.ts";
+import { mayBillUnseen } from "#shared/rules/room.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { toIso } from "#shared/time.ts";
 
@@ -27,6 +29,8 @@ export function usageOverview(
 function accountUsage(store: Store, account: AccountState, facts: Facts): AccountUsage {
   const { id, provider, label, email, reading, failure } = account;
   const { now } = facts;
+  const logic = providerFacts(facts, provider);
+  const mayBill = logic !== undefined && mayBillUnseen(account, { model: null, logic, now });
   return {
     id,
     provider,
@@ -44,6 +48,8 @@ function accountUsage(store: Store, account: AccountState, facts: Facts): Accoun
     overage: reading?.overage
       ? { ...reading.overage, text: describeOverage(reading.overage) }
       : null,
+    mayBill,
+    note: describeUnknown(account, mayBill, now),
     gauges: liveGauges(account, now).map((gauge) => gaugeUsage(store, gauge, account, facts)),
   };
 }

@@ -92,10 +92,14 @@ export function admit(db: Database, request: Request): Admission {
     plan.itemsLater > 0 &&
     (runsPilot ? !canReroute(conditions) : plan.leaf === "C" && plan.itemsNow === 0) &&
     limits.some(({ room }) => room.itemsAnyway === null && !room.neverResets);
+  const isBlind = opened.gauges !== null && planned.every(({ meter }) => meter);
+  const outlook =
+    isBlind && plan.leaf === "A" && items > 0
+      ? `The account shows no gauge, so it is not known what fits. ${countOf(items, "item")} will run now, and wait if it refuses them.`
+      : describePlan(plan, conditions);
   const summary = runsPilot
     ? describePilot(plan, opened.gauges !== null, canRunWhatFits)
-    : describePlan(plan, conditions) +
-      (canRunWhatFits ? ` ${countOf(fits, "item")} would fit now.` : "");
+    : outlook + (canRunWhatFits ? ` ${countOf(fits, "item")} would fit now.` : "");
   return {
     plan: {
       ...plan,

@@ -7,6 +7,7 @@ import type { Account, AccountId, AccountState } from "#shared/quota/account.ts"
 import type { Gauge } from "#shared/quota/gauge.ts";
 import { liveGauges } from "#shared/quota/reading.ts";
 import { gaugesDrawnOn } from "#shared/rules/models.ts";
+import { mayBillUnseen } from "#shared/rules/room.ts";
 
 /** What one job has learnt of one account's gauges, with one model. */
 export interface TrackRecord {
@@ -47,4 +48,9 @@ export function stateOf(store: Store, account: Account): AccountState {
 export function gaugesFor(account: AccountState, model: string | null): Gauge[] {
   const logic = providerOf(account.provider).modelLogic;
   return gaugesDrawnOn(liveGauges(account, Date.now()), model ?? logic.usualModel, logic, account);
+}
+
+export function mayBillFor(account: AccountState, model: string | null): boolean {
+  const logic = providerOf(account.provider).modelLogic;
+  return mayBillUnseen(account, { model, logic, now: Date.now() });
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { LimitTrace } from "#main/providers/limit-traces.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { accountById, directoryOf } from "#main/quota/accounts/accounts.ts";
+import { survey } from "#main/quota/accounts/survey.ts";
 import { scanElsewhere } from "#main/quota/scanner/scan-elsewhere.ts";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
 import type { Store } from "#main/store/store.ts";
@@ -52,6 +53,8 @@ export function learnLimits(
 
 /** For an agent that failed and leaves no word of why. The next launch waits for this reading. */
 export async function readAfterFailure(store: Store, accountId: AccountId): Promise<void> {
+  const { accounts } = survey(store, [providerOf(accountById(store, accountId).provider)]);
+  learnLimits(store, accounts, accounts, process.cwd());
   // Zero would be a person's request, which may pass the provider's hourly allowance.
   await scanElsewhere(store, [accountById(store, accountId)], 1);
 }

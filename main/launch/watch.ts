@@ -43,10 +43,13 @@ export function watchFor(
   if (mayMove && hasMoveRule && provider.loadHeadless)
     return { watch: { kind: "limits", launch }, command };
 
-  const mayHitLimitUnseen =
+  const isNearLimit =
     (fullest(liveGauges(account, facts.now))?.usedPercent ?? 0) >= NEAR_A_LIMIT &&
-    facts.rules.some(({ enabled, condition }) => enabled && condition.provider === provider.id) &&
-    !provider.limitTraces?.areLeftBy(invocation);
+    facts.rules.some(({ enabled, condition }) => enabled && condition.provider === provider.id);
+  // Any rule may send work to an account that shows no level, and only a failure tells that it is spent.
+  const isUnmeasured = account.reading?.unmeasured && facts.rules.some(({ enabled }) => enabled);
+  const mayHitLimitUnseen =
+    (isNearLimit || isUnmeasured) && !provider.limitTraces?.areLeftBy(invocation);
   return { watch: mayHitLimitUnseen ? { kind: "failure", accountId: account.id } : null, command };
 }
 

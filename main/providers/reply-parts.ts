@@ -4,8 +4,8 @@ import type { Overage, Reading } from "#shared/quota/account.ts";
 import {
   type Allowance,
   type Gauge,
-  isSameGauge,
   lengthOf,
+  toldApart,
   withoutLesserTwins,
 } from "#shared/quota/gauge.ts";
 import { SECOND } from "#shared/time.ts";
@@ -22,9 +22,6 @@ export const SignedAmount = z.union([
     .transform(Number),
 ]);
 export const Amount = SignedAmount.pipe(z.number().nonnegative());
-
-export const IsoInstant = z.iso.datetime({ offset: true }).transform(Date.parse);
-export const EpochMilliseconds = Amount.pipe(z.number().int().min(1e12).max(1e14));
 
 /** For what only describes a reading, such as a plan's name: if it is odd, it is null. */
 export function orNull<T>(schema: z.ZodType<T>): z.ZodType<T | null> {
@@ -84,14 +81,14 @@ export function levelOfAllowance(allowance: Allowance): Pick<Gauge, "usedPercent
   return { usedPercent: limit > 0 ? percentOf(used, limit) : 100, allowance };
 }
 
-/** A reply with no gauge, no paid use and no refusal in it is no reading. */
+/** A reply that tells of no window, no paid use and no refusal is no reading. */
 export function readingOf(
   name: string,
   gauges: readonly (Gauge | null)[],
   { isPartial, ...more }: Pick<Reading, "readAt"> & Partial<Reading>,
 ): Scan {
   const all = withoutLesserTwins(toldApart(gauges.filter((gauge) => gauge !== null)));
-  if (all.length === 0 && !more.overage && !more.refusal) return unreadable(name);
+  if (!(all[0] ?? more.unmeasured ?? more.overage ?? more.refusal)) return unreadable(name);
 
   // Replies come in any order. Each group stays together, its shortest window first.
   const present = sortBy(all, [
@@ -100,16 +97,6 @@ export function readingOf(
   ]).map((gauge) => ({ ...gauge, usedPercent: Math.min(gauge.usedPercent, 100) }));
   const reading = { gauges: present, plan: null, overage: null, refusal: null, ...more };
   return { reading: isPartial ? { ...reading, isPartial } : reading };
-}
-
-/** An hour's limit beside a five-hour one is no second session. The usual length keeps the name. */
-function toldApart(gauges: readonly Gauge[]): Gauge[] {
-  const rank = ({ length }: Gauge): number => length ?? Infinity;
-  return gauges.map((gauge) =>
-    gauges.some((other) => isSameGauge(gauge, other) && rank(other) > rank(gauge))
-      ? { ...gauge, window: "other" }
-      : gauge,
-  );
 }
 
 /** Whose token it is, if it is a JWT. Nothing is verified: this only tells accounts apart. */

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { AccountUsage } from "#shared/operations/usage.ts";
-import { ACCOUNT_STATUS_WORDS, counted, formatPercent } from "#shared/quota/words.ts";
+import { ACCOUNT_STATUS_WORDS, counted, formatPercent, statusWords } from "#shared/quota/words.ts";
 import { useQuery } from "../data/use-query.ts";
 import { isActing } from "../rules/in-force.tsx";
 import { Dot } from "../ui/badge.tsx";
@@ -84,10 +84,11 @@ function ProviderBadge({ provider, accounts, rules }: ProviderBadgeProps): React
     gauge?.account.status ?? (signedOut === accounts.length ? "signed-out" : "no-reading");
   // Few people have every plan of a provider, so only one that was read before is news.
   const lapsed = accounts.filter((each) => each.status === "signed-out" && each.readAt).length;
+  const shown = accounts.find((each) => each.status === status);
   const note =
     status === "ok" && lapsed > 0
       ? `${lapsed} ${ACCOUNT_STATUS_WORDS["signed-out"]}`
-      : ACCOUNT_STATUS_WORDS[status];
+      : statusWords(shown ?? { status, readAt: null });
 
   return (
     <Button

@@ -66,7 +66,7 @@ function Room({ account }: { account: AccountUsage }): ReactNode {
         {gauge ? (
           <strong className="room-figure">{formatPercent(gauge.usedPercent)}</strong>
         ) : (
-          <StatusBadge status={status} />
+          <StatusBadge account={account} />
         )}
       </span>
       <Bar
@@ -78,7 +78,9 @@ function Room({ account }: { account: AccountUsage }): ReactNode {
       />
       <span className="row hint">
         <span className="grow truncate" title={refusal ?? failure?.message}>
-          {refusal ?? gauge?.label ?? (binding ? "Not started" : (failure?.message ?? "Reading…"))}
+          {refusal ??
+            gauge?.label ??
+            (binding ? "Not started" : (failure?.message ?? whyNoGauge(account)))}
           {gauge && status !== "ok" && (status === "stale" ? ", stale" : ", signed out")}
         </span>
         {gauge?.resetsAt && (
@@ -89,6 +91,11 @@ function Room({ account }: { account: AccountUsage }): ReactNode {
       </span>
     </Button>
   );
+}
+
+function whyNoGauge({ mayBill, readAt }: AccountUsage): string {
+  if (mayBill) return "Work may be billed";
+  return readAt ? "No gauge is shown" : "Reading…";
 }
 
 const LOOKS = {

@@ -91,7 +91,7 @@ function AccountCard({ account, mayFold, isTarget, onSignIn }: AccountCardProps)
     <article ref={card} className="account" aria-label={name}>
       <div className="account-head">
         <AccountName account={account} />
-        <StatusBadge status={account.status} />
+        <StatusBadge account={account} />
         {account.readAt && (
           <span className="hint">
             Read <Ago at={account.readAt} />
@@ -127,13 +127,14 @@ function AccountName({ account }: { account: AccountUsage }): ReactNode {
 
 function Notes({ account, onSignIn }: Pick<AccountCardProps, "account" | "onSignIn">): ReactNode {
   const { failure, isPartial, refusal, overage, backOffUntil, gauges, status, readAt } = account;
+  const { note } = account;
   const report = onSignIn && isWorthReporting(failure, isPartial) && (
     <BugReportButton accountId={account.id} />
   );
 
   return (
     <div className="account-notes">
-      {refusal && <Callout tone="red">{refusal}</Callout>}
+      {refusal && <Callout tone="red">Refuses work: {refusal}.</Callout>}
       {failure && (
         <Callout
           action={
@@ -157,7 +158,8 @@ function Notes({ account, onSignIn }: Pick<AccountCardProps, "account" | "onSign
         </Callout>
       )}
       {!failure && isPartial && <Callout action={report}>{PARTLY_READ}</Callout>}
-      {!failure && gauges.length === 0 && (
+      {note && <p className="hint">{note}</p>}
+      {!failure && !note && !refusal && gauges.length === 0 && (
         <p className="hint">
           {readAt ? "No window is open. Gauges show with the next reading." : "Reading its gauges…"}
         </p>

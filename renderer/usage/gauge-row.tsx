@@ -2,7 +2,7 @@ import { uniqBy } from "es-toolkit";
 import { type ReactNode, useState } from "react";
 import { Button } from "react-aria-components";
 import type { AccountUsage, GaugeUsage } from "#shared/operations/usage.ts";
-import { formatPercent } from "#shared/quota/words.ts";
+import { describeAllowance, formatPercent } from "#shared/quota/words.ts";
 import { Bar, type Mark } from "../ui/bar.tsx";
 import { Countdown } from "../ui/time.tsx";
 import { GaugeChart } from "./gauge-chart.tsx";
@@ -10,7 +10,7 @@ import { hasStarted, toneOfGauge } from "./levels.ts";
 
 export function GaugeRow(props: { account: AccountUsage; gauge: GaugeUsage }): ReactNode {
   const { account, gauge } = props;
-  const { label, usedPercent, resetsAt, forecast } = gauge;
+  const { label, usedPercent, resetsAt, forecast, allowance } = gauge;
   const [isOpen, setOpen] = useState(false);
   const isHeld = account.status !== "ok";
   const tone = toneOfGauge(gauge);
@@ -40,6 +40,7 @@ export function GaugeRow(props: { account: AccountUsage; gauge: GaugeUsage }): R
           isHatched={isHeld}
           marks={marksOf(gauge)}
         />
+        {allowance && <span className="gauge-allowance hint">{describeAllowance(allowance)}</span>}
       </Button>
       {isOpen && <GaugeChart accountId={account.id} gauge={gauge} />}
     </>

@@ -21,9 +21,9 @@ export function isHealthy({ status, refusal, isPartial, gauges }: AccountUsage):
 }
 
 /** Whether work that is sent there can start. One that cannot be read gets the benefit of the doubt. */
-export function hasRoom({ status, refusal, gauges }: AccountUsage): boolean {
+export function hasRoom({ status, refusal, mayBill, gauges }: AccountUsage): boolean {
   const isFull = gauges.some(({ pool, usedPercent }) => pool === null && usedPercent >= RED_FROM);
-  return status !== "signed-out" && !refusal && !isFull;
+  return status !== "signed-out" && !refusal && !mayBill && !isFull;
 }
 
 export function fullestOf(

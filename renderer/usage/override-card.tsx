@@ -172,8 +172,7 @@ function OverrideForm({ providers, accounts, onDone }: OverrideFormProps): React
       </div>
       {used && !hasRoom(used) && (
         <Callout tone="amber">
-          {accountName(providers, used.id)}{" "}
-          {used.status === "signed-out" ? "is signed out" : "has little or no room left"}.
+          {accountName(providers, used.id)} {troubleWith(used)}.
         </Callout>
       )}
       {target && (
@@ -211,4 +210,9 @@ function OverrideForm({ providers, accounts, onDone }: OverrideFormProps): React
       </Button>
     </>
   );
+}
+
+function troubleWith({ status, mayBill }: AccountUsage): string {
+  if (status === "signed-out") return "is signed out";
+  return mayBill ? "may bill for this work" : "has little or no room left";
 }

@@ -1,7 +1,6 @@
 import { CircleDashed, History, LogOut } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AccountStatus } from "#shared/quota/reading.ts";
-import { ACCOUNT_STATUS_WORDS, capitalise } from "#shared/quota/words.ts";
+import { capitalise, statusWords } from "#shared/quota/words.ts";
 import { Badge } from "../ui/badge.tsx";
 
 const LOOKS = {
@@ -11,8 +10,11 @@ const LOOKS = {
 } as const;
 
 /** Says nothing of an account that is read as it should be. */
-export function StatusBadge({ status }: { status: AccountStatus }): ReactNode {
-  return (
-    status !== "ok" && <Badge {...LOOKS[status]}>{capitalise(ACCOUNT_STATUS_WORDS[status])}</Badge>
-  );
+export function StatusBadge({
+  account,
+}: {
+  account: Parameters<typeof statusWords>[0];
+}): ReactNode {
+  const { status } = account;
+  return status !== "ok" && <Badge {...LOOKS[status]}>{capitalise(statusWords(account))}</Badge>;
 }

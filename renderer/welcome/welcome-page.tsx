@@ -152,7 +152,7 @@ function ProviderRow(props: { provider: ProviderListing; accounts: AccountUsage[
         </span>
       )}
       {unread && others && <span className="hint truncate welcome-account">{unread.label}</span>}
-      {unread && <StatusBadge status={unread.status} />}
+      {unread && <StatusBadge account={unread} />}
       {!unread && isRead && (
         <Badge tone="calm" icon={Check}>
           Watching

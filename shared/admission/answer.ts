@@ -36,6 +36,8 @@ export type Outcome =
       fault: Fault;
       message: string;
       resetsAt?: number | undefined;
+      /** The quota is spent, although no reset is named. */
+      isSpent?: true;
       /** For a refused cap: the highest that may be taken. */
       mostCap?: number;
     };

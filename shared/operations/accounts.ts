@@ -3,7 +3,7 @@ import { WINDOWS } from "../quota/gauge.ts";
 import { FATES, TIERS } from "../quota/provider.ts";
 import { ACCOUNT_STATUSES } from "../quota/reading.ts";
 import { Label } from "../rules/rule.ts";
-import { Nothing, type OperationTable } from "./operation.ts";
+import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
 const Labelled = z.object({ id: z.string(), label: z.string() });
 
@@ -37,6 +37,7 @@ const AccountListing = z.object({
   email: z.string().nullable(),
   plan: z.string().nullable(),
   status: z.enum(ACCOUNT_STATUSES),
+  readAt: Instant.nullable(),
 });
 
 export type ProviderListing = z.output<typeof ProviderListing>;

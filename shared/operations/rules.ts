@@ -5,7 +5,11 @@ import { ProviderListing } from "./accounts.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
 import { GaugeValue, Point } from "./usage.ts";
 
-export const GaugeEvidence = GaugeValue.extend({ accountId: z.string(), readAt: Instant });
+export const GaugeEvidence = GaugeValue.extend({
+  accountId: z.string(),
+  readAt: Instant,
+  refusal: z.string().optional().describe("Set where a refusal counts as a full gauge."),
+});
 
 const RuleStatus = z.object({
   state: z

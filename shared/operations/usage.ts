@@ -6,12 +6,21 @@ import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
 const GaugeWindow = z.enum([...WINDOWS, "other"]);
 
+const Unit = z
+  .string()
+  .describe('An ISO currency code, "credits" or "requests". Amounts are in whole units.');
+
 export const GaugeValue = z.object({
   window: GaugeWindow,
   pool: z.string().nullable().describe("The model group; null for the whole account."),
   label: z.string(),
   usedPercent: z.number(),
   resetsAt: Instant.nullable(),
+  length: z.number().optional().describe("In milliseconds, for a window of an unusual length."),
+  allowance: z
+    .object({ unit: Unit, used: z.number(), limit: z.number() })
+    .optional()
+    .describe("What the gauge counts, where the provider says."),
 });
 
 const GaugeUsage = GaugeValue.extend({
@@ -39,13 +48,15 @@ const AccountUsage = z.object({
   refusal: z.string().nullable(),
   overage: z
     .object({
-      unit: z.string(),
+      unit: Unit,
       spent: z.number().nullable(),
       limit: z.number().nullable(),
       balance: z.number().nullable(),
       text: z.string(),
     })
     .nullable(),
+  mayBill: z.boolean().describe("Paid use is on, and no gauge shows where it would begin."),
+  note: z.string().nullable().describe("What the gauges leave unknown."),
   gauges: z.array(GaugeUsage),
 });
 

@@ -31,6 +31,8 @@ export interface Reading {
   overage: Overage | null;
   /** Why the provider refuses work although no gauge is full, such as a spend cap. */
   refusal: string | null;
+  /** A window that is open, but of which the provider does not say how much is used. */
+  unmeasured?: Omit<Gauge, "usedPercent">;
   /** A gauge may be missing, as when a part of the reply could not be read. */
   isPartial?: boolean;
   /** Models that the provider itself puts in a group. */

@@ -78,6 +78,16 @@ export function lastReset(gauges: readonly Gauge[]): number | null {
   return last < Infinity ? last : null;
 }
 
+/** An hour's limit beside a five-hour one is no second session. The usual length keeps the name. */
+export function toldApart(gauges: readonly Gauge[]): Gauge[] {
+  const rank = ({ length }: Gauge): number => length ?? Infinity;
+  return gauges.map((gauge) =>
+    gauges.some((other) => isSameGauge(gauge, other) && rank(other) > rank(gauge))
+      ? { ...gauge, window: "other" }
+      : gauge,
+  );
+}
+
 /** Two versions of one family share a pool. The fuller one is the one that binds. */
 export function withoutLesserTwins(gauges: readonly Gauge[]): Gauge[] {
   return gauges.filter(

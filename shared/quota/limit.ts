@@ -17,13 +17,20 @@ export interface KnownLimit extends Omit<Gauge, "usedPercent"> {
   at: number;
   /** What that gauge read when the limit was hit. */
   readPercent: number | null;
+  /** The plan at that time, if it shows no level. */
+  plan?: string | null;
 }
 
 /** A CLI's own usage cache can go on showing room for this long after the limit. */
 const READING_LAG = 2 * MINUTE;
 
+const REFUSED = "usage limit reached";
+
 /** Where the provider does not say which gauge is spent, it is the fullest that could be. */
 export function placeLimit(hit: LimitHit, reading: Reading | null): KnownLimit {
+  if (reading?.unmeasured && hit.at < (reading.unmeasured.resetsAt ?? 0))
+    return { ...reading.unmeasured, at: hit.at, readPercent: null, plan: reading.plan };
+
   const suspect = fullest(
     (reading?.gauges ?? []).filter(
       ({ window, pool, resetsAt }) =>
@@ -34,7 +41,7 @@ export function placeLimit(hit: LimitHit, reading: Reading | null): KnownLimit {
   );
   return {
     at: hit.at,
-    window: hit.window ?? suspect?.window ?? "session",
+    window: hit.window ?? suspect?.window ?? (reading ? "other" : "session"),
     pool: hit.pool ?? suspect?.pool ?? null,
     resetsAt: hit.resetsAt ?? suspect?.resetsAt ?? null,
     readPercent: suspect?.usedPercent ?? null,
@@ -52,25 +59,43 @@ export function withLimit(
     return account;
 
   const own = reading?.gauges.find((gauge) => isSameGauge(gauge, limit));
-  if (reading && showsRoomAgain(reading.readAt, own, limit)) return account;
+  if (reading && showsRoomAgain(reading, own, limit)) return account;
 
   const { window, pool, resetsAt } = limit;
-  const spent = { window, pool, resetsAt, usedPercent: Math.max(100, own?.usedPercent ?? 0) };
+  const spent = {
+    ...own,
+    window,
+    pool,
+    resetsAt,
+    usedPercent: Math.max(100, own?.usedPercent ?? 0),
+  };
   const live = liveGauges(account, now);
   const gauges = live.some((gauge) => gauge === own)
     ? live.map((gauge) => (gauge === own ? spent : gauge))
     : [spent, ...live];
   const readAt = Math.max(reading?.readAt ?? 0, limit.at);
+  // With no level to go by, the refusal is all that is known.
+  const refusal = reading?.unmeasured && !reading.overage ? REFUSED : (reading?.refusal ?? null);
   return {
     ...account,
-    reading: { plan: null, overage: null, refusal: null, ...reading, readAt, gauges },
+    reading: { plan: null, overage: null, ...reading, readAt, gauges, refusal },
   };
 }
 
 /** The same figure again is no news: the provider refused work at that figure. */
-function showsRoomAgain(readAt: number, gauge: Gauge | undefined, limit: KnownLimit): boolean {
+function showsRoomAgain(
+  { readAt, unmeasured, plan }: Reading,
+  gauge: Gauge | undefined,
+  limit: KnownLimit,
+): boolean {
   if (readAt <= limit.at) return false;
-  if (!gauge || limit.readPercent === null) return readAt > limit.at + READING_LAG;
+  // One of the two ways to read an account may not name its plan.
+  const isOtherPlan = Boolean(plan && limit.plan && plan !== limit.plan);
+  if (unmeasured && limit.readPercent === null)
+    return isOtherPlan || !isSameReset(unmeasured.resetsAt, limit.resetsAt);
+  // An owner can raise an allowance at any time, and its reading says whether it is spent.
+  if (!gauge || gauge.allowance || limit.readPercent === null)
+    return readAt > limit.at + READING_LAG;
 
   const hasNewWindow =
     readAt > limit.at + READING_LAG && !isSameReset(gauge.resetsAt, limit.resetsAt);

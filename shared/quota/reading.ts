@@ -1,6 +1,6 @@
 import { MINUTE } from "../time.ts";
-import type { AccountState } from "./account.ts";
-import type { Gauge } from "./gauge.ts";
+import type { AccountState, Reading } from "./account.ts";
+import { type Gauge, isSameGauge } from "./gauge.ts";
 
 export const FRESH_FOR = 15 * MINUTE;
 
@@ -29,4 +29,30 @@ export function statusOf(account: AccountState, now: number): AccountStatus {
 
 export function refusalOf({ reading }: AccountState, now: number): string | null {
   return reading && now - reading.readAt < FRESH_FOR ? reading.refusal : null;
+}
+
+/** A gauge, or a refusal that no gauge explains. */
+export interface WatchedGauge extends Gauge {
+  refusal?: string;
+}
+
+/** An account that refuses work is as good as full, so a rule on "Any gauge" acts on it. */
+export function watchedGauges(account: AccountState, now: number): WatchedGauge[] {
+  const live = liveGauges(account, now);
+  const refusal = refusalOf(account, now);
+  if (refusal === null || live.some(({ pool, usedPercent }) => !pool && usedPercent >= 100))
+    return live;
+  return [{ window: "other", pool: null, usedPercent: 100, resetsAt: null, refusal }, ...live];
+}
+
+/** A gauge that could not be read this time holds until its reset, as a whole reading would. */
+export function withUnreadGauges(reading: Reading, earlier: Reading): Reading {
+  const unread = earlier.gauges.filter(
+    (gauge) =>
+      reading.readAt < (gauge.resetsAt ?? 0) &&
+      !reading.gauges.some((other) => isSameGauge(gauge, other)),
+  );
+  return reading.isPartial && unread.length > 0
+    ? { ...reading, gauges: [...reading.gauges, ...unread] }
+    : reading;
 }

@@ -1,5 +1,5 @@
 import { DAY, formatDuration, formatInstant, HOUR, MINUTE } from "../time.ts";
-import type { AccountId, Overage } from "./account.ts";
+import type { AccountId, AccountState, Overage } from "./account.ts";
 import type { Allowance, Gauge, GaugeWindow } from "./gauge.ts";
 import {
   type Catalog,
@@ -25,6 +25,17 @@ export const ACCOUNT_STATUS_WORDS: Record<AccountStatus, string> = {
   "signed-out": "signed out",
   "no-reading": "no reading yet",
 };
+
+/** An account that was read and shows no gauge is not waiting for a first reading. */
+export function statusWords(account: {
+  status: AccountStatus;
+  readAt: string | null;
+  refusal?: string | null;
+}): string {
+  if (account.status !== "no-reading" || !account.readAt)
+    return ACCOUNT_STATUS_WORDS[account.status];
+  return account.refusal ? "refuses work" : "usage unknown";
+}
 
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -125,4 +136,26 @@ export function describeOverage({ unit, spent, limit, balance }: Overage): strin
   return limit === null
     ? `${formatAmount(spent, unit)} spent, uncapped`
     : `${describeAllowance({ unit, used: spent, limit })} spent`;
+}
+
+/** What an account's gauges leave out, and what follows from that. */
+export function describeUnknown(
+  { reading }: AccountState,
+  mayBill: boolean,
+  now: number,
+): string | null {
+  if (!reading || reading.refusal) return null;
+
+  const { unmeasured, gauges } = reading;
+  const hasNoGauge = gauges.length === 0;
+  const resetsAt = unmeasured?.resetsAt ?? 0;
+  const sentences = [
+    hasNoGauge &&
+      (unmeasured
+        ? `The provider does not say how much of this ${windowLabel(unmeasured).toLowerCase()} is used.`
+        : "This plan shows no gauge."),
+    hasNoGauge && now < resetsAt && `It ${describeReset(resetsAt, now)}.`,
+    mayBill && "Work here may be billed, so only a rule that allows that sends any.",
+  ];
+  return sentences.filter(Boolean).join(" ") || null;
 }

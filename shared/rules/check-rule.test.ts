@@ -33,7 +33,7 @@ test.each([
   ["condition.percent", input({ percent: 100.5 })],
   ["condition.percent", input({ percent: undefined })],
   ["condition.pool", input({ pool: "gemini" })],
-  ["condition.window", input({ window: "monthly" })],
+  ["condition.window", input({ window: "daily" })],
   ["condition.window", input({ window: "hourly" })],
   ["condition.accountId", input({ accountId: "codex:default" })],
   ["condition.withinMinutesOfReset", input({ withinMinutesOfReset: 45 })],

@@ -1,12 +1,12 @@
 import { allHandled } from "../all-handled.ts";
 import type { AccountId, AccountState } from "../quota/account.ts";
 import { fullest, type Gauge } from "../quota/gauge.ts";
-import { isHeld, liveGauges } from "../quota/reading.ts";
+import { isHeld, type WatchedGauge, watchedGauges } from "../quota/reading.ts";
 import { MINUTE } from "../time.ts";
 import type { Condition, Threshold } from "./rule.ts";
 
 /** The gauge that a verdict rests on. */
-export interface Evidence extends Gauge {
+export interface Evidence extends WatchedGauge {
   accountId: AccountId;
   readAt: number;
 }
@@ -91,8 +91,8 @@ function judgeThreshold(
 ): Finding {
   if (!account.reading) return { kind: "no-reading" };
 
-  const { readAt, gauges: everRead } = account.reading;
-  const live = liveGauges(account, now)
+  const { readAt, gauges: everRead, isPartial } = account.reading;
+  const live = watchedGauges(account, now)
     .filter(isWatched)
     .map((gauge) => ({ ...gauge, accountId: account.id, readAt }));
   const gauge = fullest(live);
@@ -107,7 +107,7 @@ function judgeThreshold(
 
   if (reached.length > 0) return { kind: "not-met", shortfall: "threshold", gauge };
   const someHaveLapsed = live.length < everRead.filter(isWatched).length;
-  return isHeld(account, now) || someHaveLapsed
+  return isHeld(account, now) || someHaveLapsed || isPartial
     ? { kind: "not-met", shortfall: "held", gauge }
     : { kind: "met", gauge, gauges: live };
 }

@@ -121,7 +121,7 @@ describe("a destination that cannot take the launch is skipped, and the next rul
     },
     {
       codex: anAccount("codex:default", [], { overage: { ...OVERAGE, balance: 40 } }),
-      obstacle: "overage",
+      obstacle: "may-bill",
       paidWorks: true,
     },
     {

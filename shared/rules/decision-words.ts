@@ -125,9 +125,14 @@ export function placeWords(
 
 /** "Claude session is at 99%". */
 export function gaugeWords(gauge: Evidence, catalog: Catalog): string {
+  if (gauge.refusal) return refusalWords(accountName(catalog, gauge.accountId), gauge.refusal);
   const label = labelOf(gauge, catalog);
   const named = gauge.pool === null ? label.toLowerCase() : label;
   return `${accountName(catalog, gauge.accountId)} ${named} is at ${formatPercent(gauge.usedPercent)}`;
+}
+
+function refusalWords(account: string, reason: string): string {
+  return `${account} refuses work (${reason})`;
 }
 
 export function findingWords(finding: Finding, condition: Condition, catalog: Catalog): string {
@@ -136,7 +141,7 @@ export function findingWords(finding: Finding, condition: Condition, catalog: Ca
 
   const shortfalls: Record<Shortfall, string> = {
     threshold: `${condition.comparator === "reaches" ? "short of" : "not under"} ${condition.percent}%`,
-    held: "but that reading is old, and usage may have grown",
+    held: "but that reading is old or incomplete, and usage may have grown",
     "far-from-reset": "but not near its reset",
     "second-condition": "but the second condition is not met",
   };
@@ -165,10 +170,12 @@ export function obstacleWords(obstacle: Obstacle, { providers, now }: Setting): 
       return `${account} is used up${reset}`;
     case "overage":
       return `${account} would bill paid overage`;
+    case "may-bill":
+      return `${account} has paid overage on, and it is not known how much of its plan is left`;
     case "meets-condition":
       return `${account} is past the threshold too${reset}`;
     case "refused":
-      return `${account} refuses work (${obstacle.reason})`;
+      return refusalWords(account, obstacle.reason);
     case "unavailable":
       return `${providerName(providers, obstacle.provider)} is not installed, or is switched off`;
     case "off-list":

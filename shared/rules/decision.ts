@@ -52,7 +52,7 @@ export interface Step {
 
 export type Obstacle =
   | { kind: "no-other-account" }
-  | { kind: "gone" | "signed-out" | "already-left" | "api-key"; accountId: AccountId }
+  | { kind: "gone" | "signed-out" | "already-left" | "api-key" | "may-bill"; accountId: AccountId }
   | {
       kind: "exhausted" | "overage" | "meets-condition";
       accountId: AccountId;

@@ -1,4 +1,5 @@
-import type { ProviderInfo } from "../quota/provider.ts";
+import type { Reading } from "../quota/account.ts";
+import type { ProviderId, ProviderInfo } from "../quota/provider.ts";
 import { ACTS_ON, targetOf } from "./actions.ts";
 import type { Facts } from "./decision.ts";
 import type { Action, Rule } from "./rule.ts";
@@ -23,10 +24,17 @@ export function keepWorkingParts({ providers, accounts, rules }: Facts): KeepWor
         !["signed-out", "api-key", "not-installed"].includes(failure?.kind ?? ""),
     ).length;
   const inUse = providers.filter((provider) => subscriptionsOf(provider) > 0);
+  const readingsOf = (id: ProviderId): Reading[] =>
+    accounts.flatMap(({ provider, reading }) => (provider === id && reading ? reading : []));
+  const hasPlan = ({ id }: ProviderInfo): boolean =>
+    readingsOf(id).length === 0 ||
+    readingsOf(id).some(({ overage, gauges }) => !overage || gauges.length > 0);
 
   const wanted = inUse.flatMap((watched) => {
     const others = inUse.filter((provider) => provider !== watched);
-    const partner = others.find(({ canHandOver }) => canHandOver) ?? others[0];
+    // No rule sends work to a CLI that would bill for all of it.
+    const takers = others.some(hasPlan) ? others.filter(hasPlan) : others;
+    const partner = takers.find(({ canHandOver }) => canHandOver) ?? takers[0];
     const hasSpare = watched.accountModel === "many" && subscriptionsOf(watched) > 1;
     return rulesFor(watched, hasSpare, partner);
   });
@@ -35,8 +43,11 @@ export function keepWorkingParts({ providers, accounts, rules }: Facts): KeepWor
     const windows = standIns
       .filter(({ enabled }) => enabled)
       .map(({ condition }) => condition.window);
+    // Rules on the session and the week never act on a seat that has only a monthly allowance.
+    const shown = readingsOf(rule.condition.provider).flatMap(({ gauges }) => gauges);
+    const needed = ["session", "weekly", ...shown.map(({ window }) => window)];
     const isInPlace =
-      windows.includes("any") || (windows.includes("session") && windows.includes("weekly"));
+      windows.includes("any") || needed.every((window) => windows.some((own) => own === window));
     return { rule, standIns, isInPlace };
   });
 }

@@ -5,7 +5,7 @@ import type { Evidence } from "./condition.ts";
 import type { Threshold } from "./rule.ts";
 
 /** The mark that something has fired for one gauge in its current window. */
-export interface Latch extends Pick<Gauge, "window" | "pool" | "resetsAt"> {
+export interface Latch extends Pick<Evidence, "window" | "pool" | "resetsAt" | "refusal"> {
   accountId: AccountId;
   peakPercent: number;
   /** The last reading that was looked at, so that none counts twice. */
@@ -36,6 +36,7 @@ export function stepLatches(
 ): { latches: Latch[]; fired: Evidence[] } {
   const closed = latches.flatMap((latch) => {
     const reading = accounts.find(({ id }) => id === latch.accountId)?.reading;
+    if (latch.refusal && reading?.refusal === null) return [];
     const gauge = reading?.gauges.find((candidate) => isSameGauge(candidate, latch));
     const isNews = reading && gauge && reading.readAt !== latch.readAt;
     return (isNews ? advance(latch, gauge, reading.readAt, line) : latch) ?? [];

@@ -1,7 +1,7 @@
-import type { AccountState, Reading } from "../quota/account.ts";
+import type { AccountState } from "../quota/account.ts";
 import { fullest, type Gauge } from "../quota/gauge.ts";
 import type { ModelLogic } from "../quota/provider.ts";
-import { liveGauges, refusalOf } from "../quota/reading.ts";
+import { FRESH_FOR, liveGauges, refusalOf } from "../quota/reading.ts";
 import type { Obstacle, Place } from "./decision.ts";
 import { gaugesDrawnOn } from "./models.ts";
 import type { AccountPick } from "./vocabulary.ts";
@@ -24,8 +24,14 @@ export function tightestGauge(
 }
 
 /** Paid use is on, and no gauge would show where it begins: there is no plan, or its level is unknown. */
-export function mayBillUnseen(reading: Reading | null): boolean {
-  return reading?.gauges.length === 0 && reading.overage !== null;
+export function mayBillUnseen(
+  account: AccountState,
+  { model, logic, now }: Omit<Demand, "allowPaid">,
+): boolean {
+  const { reading } = account;
+  if (!reading?.overage) return false;
+  const drawnOn = gaugesDrawnOn(reading.gauges, model ?? logic.usualModel, logic, account);
+  return drawnOn.length === 0 || reading.isPartial === true || now - reading.readAt >= FRESH_FOR;
 }
 
 /** Why an account cannot take work. One that is merely unread can. */
@@ -36,15 +42,17 @@ export function obstacleAt(account: AccountState, demand: Demand): Obstacle | nu
   if (failure === "api-key") return demand.allowPaid ? null : { kind: "api-key", accountId };
 
   const reason = refusalOf(account, demand.now);
-  if (reason !== null) return { kind: "refused", accountId, reason };
-
   const gauge = tightestGauge(account, demand);
-  const overage = account.reading?.overage;
-  if (!mayBillUnseen(account.reading) && (!gauge || gauge.usedPercent < 100)) return null;
-
-  const resetsAt = gauge?.resetsAt ?? null;
-  if (!overage) return { kind: "exhausted", accountId, resetsAt };
-  return demand.allowPaid ? null : { kind: "overage", accountId, resetsAt };
+  if (gauge && gauge.usedPercent >= 100) {
+    const { resetsAt } = gauge;
+    if (reason !== null || !account.reading?.overage)
+      return { kind: "exhausted", accountId, resetsAt };
+    return demand.allowPaid ? null : { kind: "overage", accountId, resetsAt };
+  }
+  if (reason !== null) return { kind: "refused", accountId, reason };
+  return !demand.allowPaid && mayBillUnseen(account, demand)
+    ? { kind: "may-bill", accountId }
+    : null;
 }
 
 /** The provider's accounts that work could go to from this one, the best first. */

@@ -1,14 +1,15 @@
 import type { RuleStatus } from "../operations/rules.ts";
+import type { AccountState } from "../quota/account.ts";
 import { providerIn } from "../quota/provider.ts";
-import { accountName, capitalise, formatPercent, labelIn } from "../quota/words.ts";
-import { judgeCondition } from "./condition.ts";
+import { accountName, capitalise, formatPercent, labelIn, WINDOW_LABELS } from "../quota/words.ts";
+import { judgeCondition, watchedAccounts, watches } from "./condition.ts";
 import { isPaused } from "./decide.ts";
 import { findingWords, toGaugeEvidence } from "./decision-words.ts";
 import type { Facts, Launch } from "./decision.ts";
 import type { Effect, Effects } from "./effect.ts";
 import { providerFacts } from "./judge-rule.ts";
 import { moveObstacleWords } from "./move-words.ts";
-import type { Rule } from "./rule.ts";
+import type { Condition, Rule } from "./rule.ts";
 import { ruleTitle } from "./sentence.ts";
 import { SCOPE_LABELS } from "./vocabulary.ts";
 
@@ -32,6 +33,12 @@ export function ruleStatus(rule: Rule, facts: Facts, effects: Effects): RuleStat
     finding.kind === "not-met" &&
     finding.gauge.usedPercent === 0 &&
     finding.gauge.resetsAt === null;
+  const lacking = !gauge && accountWithout(condition, facts);
+  if (lacking) {
+    const window = WINDOW_LABELS[condition.window].toLowerCase();
+    const reason = `${accountName(facts.providers, lacking.id)} has no gauge for a ${window}. Watch "${WINDOW_LABELS.any}" instead.`;
+    return { ...evidence, state: "no-reading", text: "No such gauge", reason };
+  }
   if (!gauge || isUnusedGroup) return { ...evidence, state: "no-reading", text: "No reading yet" };
 
   const standing: Standing =
@@ -40,6 +47,15 @@ export function ruleStatus(rule: Rule, facts: Facts, effects: Effects): RuleStat
       : { state: "idle", text: "Will not fire", reason: null };
   const text = `${standing.text}, ${formatPercent(gauge.usedPercent)}`;
   return { ...evidence, ...standing, text };
+}
+
+/** An account whose plan has other windows than the one watched, such as a month alone. */
+function accountWithout(condition: Condition, { accounts }: Facts): AccountState | undefined {
+  if (condition.pool !== null) return undefined;
+  return watchedAccounts(condition, accounts).find(
+    ({ reading }) =>
+      reading?.gauges.length && !reading.gauges.some((gauge) => watches(condition, gauge)),
+  );
 }
 
 export function effectWords(effect: Effect, facts: Facts): Standing {

@@ -17,13 +17,20 @@ interface ModelLimit {
   rate_limit?: RateLimit | null;
 }
 
+interface MemberLimit {
+  limit: string;
+  used: string;
+  remaining_percent: number;
+  reset_at: number;
+}
+
 export interface Usage {
   account_id?: string;
   plan_type?: string;
   rate_limit?: RateLimit | null;
   additional_rate_limits?: ModelLimit[] | null;
   credits?: { has_credits: boolean; unlimited: boolean; balance: string | null } | null;
-  spend_control?: { reached: boolean } | null;
+  spend_control?: { reached: boolean; individual_limit?: MemberLimit | null } | null;
   rate_limit_reached_type?: { type: string } | null;
 }
 
@@ -44,10 +51,19 @@ export function toRateLimits(usage: Usage): object {
     rateLimitReachedType: null,
   });
   const { credits } = usage;
+  const member = usage.spend_control?.individual_limit;
   const main = {
     ...snapshot("codex", usage.rate_limit),
     credits: credits
       ? { hasCredits: credits.has_credits, unlimited: credits.unlimited, balance: credits.balance }
+      : null,
+    individualLimit: member
+      ? {
+          limit: member.limit,
+          used: member.used,
+          remainingPercent: member.remaining_percent,
+          resetsAt: member.reset_at,
+        }
       : null,
     spendControlReached: usage.spend_control?.reached ?? null,
     rateLimitReachedType: usage.rate_limit_reached_type?.type ?? null,

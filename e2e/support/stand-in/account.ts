@@ -36,6 +36,8 @@ export interface AccountState {
   plan: string;
   /** Whether work goes on past 100 % for money: Claude's extra usage, Codex's credits. */
   overage: boolean;
+  /** A Claude or Codex seat with no windows: its month, in dollars or credits. Null is no cap. */
+  allowance: { used: number; limit: number | null } | null;
 
   /** Sent in place of the body that the gauges above would make. A string is sent as it is. */
   usageBody: unknown;
@@ -79,6 +81,7 @@ export class StandInAccount {
       monthlyResetsAt: now + 330 * HOUR_MS,
       plan: "pro",
       overage: false,
+      allowance: null,
       usageBody: undefined,
       usageStatus: 200,
       usageHeaders: {},

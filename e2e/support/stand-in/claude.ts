@@ -48,7 +48,22 @@ function addRoutes(routes: Routes): void {
   routes.route("POST", "/v1/messages/count_tokens", ({ send }) => send(200, { input_tokens: 100 }));
 }
 
+function seatUsage({ used, limit }: NonNullable<AccountState["allowance"]>): object {
+  const isSpent = used >= (limit ?? Infinity);
+  const extra_usage = {
+    is_enabled: !isSpent,
+    monthly_limit: limit && limit * 100,
+    used_credits: used * 100,
+    utilization: limit && (100 * used) / limit,
+    currency: "USD",
+    disabled_reason: isSpent ? "org_level_disabled_until" : null,
+  };
+  return { five_hour: null, seven_day: null, extra_usage };
+}
+
 function usageBody(state: AccountState): object {
+  if (state.allowance) return seatUsage(state.allowance);
+
   const sessionReset = new Date(state.sessionResetsAt).toISOString();
   const weeklyReset = new Date(state.weeklyResetsAt).toISOString();
   const week = { group: "weekly", resets_at: weeklyReset };
@@ -89,6 +104,12 @@ function gaugeHeaders(state: AccountState, status: "allowed" | "rejected"): Reco
   };
 
   put("status", status);
+  if (state.allowance) {
+    put("representative-claim", "overage");
+    put("overage-status", status);
+    if (status === "rejected") put("overage-disabled-reason", "org_spend_cap_reached");
+    return headers;
+  }
   put("representative-claim", "five_hour");
   put("reset", epochSeconds(state.sessionResetsAt));
   putWindow("5h", status === "rejected" ? 100 : state.session, state.sessionResetsAt);

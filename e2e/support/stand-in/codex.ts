@@ -40,6 +40,8 @@ function addRoutes(routes: Routes): void {
     signedIn((exchange, account) => account.serveUsage(exchange, () => usageBody(account))),
   );
   routes.route("GET", "/backend-api/wham/accounts/check", signedIn(serveWorkspaces));
+  // On a business plan Codex does not start without its workspace's managed settings.
+  routes.route("GET", "/backend-api/wham/config/bundle", ({ send }) => send(200, {}));
   routes.route("GET", "/v1/models", ({ send }) => send(200, { models: [] }));
   routes.route("POST", "/v1/responses", signedIn(serveTurn));
 }
@@ -61,7 +63,9 @@ interface Window {
 }
 
 /** In slot order: a plan without a session has its week in the primary slot. */
-function windowsOf({ session, weekly, sessionResetsAt, weeklyResetsAt }: AccountState): Window[] {
+function windowsOf(state: AccountState): Window[] {
+  const { session, weekly, sessionResetsAt, weeklyResetsAt, allowance } = state;
+  if (allowance) return [];
   return [
     { percent: session, minutes: SESSION_MINUTES, resetsAt: sessionResetsAt },
     { percent: weekly, minutes: WEEK_MINUTES, resetsAt: weeklyResetsAt },
@@ -92,6 +96,27 @@ function usageBody({ name, state }: StandInAccount): object {
       rate_limit: rateLimit([{ percent, minutes: WEEK_MINUTES, resetsAt: state.weeklyResetsAt }]),
     })),
     credits: { has_credits: state.overage, unlimited: false, balance: state.overage ? "250" : "0" },
+    ...seatUsage(state),
+  };
+}
+
+function seatUsage({ allowance, monthlyResetsAt }: AccountState): object {
+  if (!allowance) return {};
+  const { used, limit } = allowance;
+  const percent = limit ? Math.floor((100 * used) / limit) : 0;
+  const individual_limit = {
+    limit: String(limit ?? "unlimited"),
+    used: String(used),
+    remaining: String(limit ? limit - used : "unlimited"),
+    used_percent: percent,
+    remaining_percent: 100 - percent,
+    reset_at: epochSeconds(monthlyResetsAt),
+    reset_after_seconds: epochSeconds(monthlyResetsAt - Date.now()),
+  };
+  return {
+    rate_limit: null,
+    credits: { has_credits: true, unlimited: false, balance: null },
+    spend_control: { reached: percent >= 100, individual_limit },
   };
 }
 
@@ -136,6 +161,10 @@ async function serveTurn(exchange: Exchange, account: StandInAccount): Promise<v
 
   switch (outcome) {
     case "limit": {
+      if (state.allowance) {
+        const why = { "x-codex-rate-limit-reached-type": "workspace_member_usage_limit_reached" };
+        return exchange.send(429, { error: { type: "usage_limit_reached" } }, why);
+      }
       const resets_at = epochSeconds(state.sessionResetsAt);
       const error = { type: "usage_limit_reached", plan_type: state.plan, resets_at };
       return exchange.send(429, { error }, gaugeHeaders({ ...state, session: 100 }));

@@ -3,7 +3,7 @@ import { machineOf } from "#main/launch/machine.ts";
 import type { Store } from "#main/store/store.ts";
 import { isSameGauge } from "#shared/quota/gauge.ts";
 import { RED_FROM } from "#shared/quota/levels.ts";
-import { liveGauges } from "#shared/quota/reading.ts";
+import { watchedGauges } from "#shared/quota/reading.ts";
 import { judgeCondition } from "#shared/rules/condition.ts";
 import { isPaused } from "#shared/rules/decide.ts";
 import type { Facts } from "#shared/rules/decision.ts";
@@ -31,7 +31,7 @@ export function endNotices(store: Store, facts: Facts): void {
     if (!account) return false;
     if (about.kind === "signed-out") return account.failure?.kind === "signed-out";
 
-    const gauges = liveGauges(account, facts.now);
+    const gauges = watchedGauges(account, facts.now);
     if (about.kind !== "gauge") return gauges.every(({ usedPercent }) => usedPercent < RED_FROM);
     const { gauge: then } = about;
     return (

@@ -6,7 +6,7 @@ import type { Store } from "#main/store/store.ts";
 import type { AccountState } from "#shared/quota/account.ts";
 import { fullest, isSameGauge } from "#shared/quota/gauge.ts";
 import { RED_FROM } from "#shared/quota/levels.ts";
-import { accountName, gaugeLabel } from "#shared/quota/words.ts";
+import { accountName, describeAllowance, gaugeLabel } from "#shared/quota/words.ts";
 import { type Evidence, judgeAccount } from "#shared/rules/condition.ts";
 import { gaugeWords } from "#shared/rules/decision-words.ts";
 import type { Facts } from "#shared/rules/decision.ts";
@@ -87,13 +87,14 @@ function postSignOuts(store: Store, { accounts, providers, now }: Facts): void {
 }
 
 function crossingNotice(gauge: Evidence, { providers }: Facts): News {
+  const reset =
+    gauge.resetsAt === null
+      ? "Its reset time is not known."
+      : `Resets ${formatInstant(gauge.resetsAt)}.`;
   return {
     tone: gauge.usedPercent >= RED_FROM ? "red" : "amber",
     title: gaugeWords(gauge, providers),
-    body:
-      gauge.resetsAt === null
-        ? "Its reset time is not known."
-        : `Resets ${formatInstant(gauge.resetsAt)}.`,
+    body: gauge.allowance ? `${describeAllowance(gauge.allowance)} used. ${reset}` : reset,
     about: { kind: "gauge", gauge },
   };
 }

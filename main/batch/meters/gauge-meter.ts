@@ -20,7 +20,6 @@ import {
 import { formatAmount } from "#shared/admission/words.ts";
 import type { Account } from "#shared/quota/account.ts";
 import { type Gauge, isSameGauge } from "#shared/quota/gauge.ts";
-import { mayBillUnseen } from "#shared/rules/room.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import type { TrackRecord } from "../gauge-tracks.ts";
 import type { Deferral } from "../targets/target.ts";
@@ -98,7 +97,7 @@ export class GaugeMeter {
         ({ track }) => track.resetsAt ?? 0,
       );
       if (full) return this.#holdOn(full.track);
-      if (mayBillUnseen(source.read().reading)) {
+      if (source.read().mayBill) {
         const reason = `${this.account.id} no longer shows what is left of its plan, and has paid overage on. --allow-overage allows that.`;
         return { reason, until: source.now() + LOOK_AGAIN_AFTER };
       }

@@ -5,7 +5,14 @@ import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
 import type { Account, AccountState } from "#shared/quota/account.ts";
 import type { Gauge } from "#shared/quota/gauge.ts";
 import { accountName, gaugeLabel } from "#shared/quota/words.ts";
-import { gaugesFor, saveTracks, stateOf, type TrackRecord, trackRecords } from "../gauge-tracks.ts";
+import {
+  gaugesFor,
+  mayBillFor,
+  saveTracks,
+  stateOf,
+  type TrackRecord,
+  trackRecords,
+} from "../gauge-tracks.ts";
 import { pause } from "../pause.ts";
 
 /** All that a gauge meter knows of the world, the time included. The simulation has its own. */
@@ -18,7 +25,7 @@ export interface GaugeSource {
   /** Resolves once the reading is no older than `maxAge`, or cannot be had for now. */
   refresh(maxAge: number): Promise<void>;
   /** The latest reading, and those of its gauges that the model draws on. */
-  read(): Pick<AccountState, "reading" | "failure"> & { gauges: Gauge[] };
+  read(): Pick<AccountState, "reading" | "failure"> & { gauges: Gauge[]; mayBill: boolean };
   records(): TrackRecord[];
   save(record: TrackRecord): void;
   nameOf(gauge: Gauge): string;
@@ -39,7 +46,7 @@ export function gaugesOfAccount(
     refresh: (maxAge) => store.scanner.refresh(account, maxAge),
     read() {
       const state = stateOf(store, account);
-      return { ...state, gauges: gaugesFor(state, model) };
+      return { ...state, gauges: gaugesFor(state, model), mayBill: mayBillFor(state, model) };
     },
     records: () => trackRecords(store.db, account.id),
     save: (record) => saveTracks(store.db, account.id, record),

@@ -25,11 +25,10 @@ import type { DecisionReport } from "#shared/operations/launches.ts";
 import type { Account } from "#shared/quota/account.ts";
 import { refusalOf } from "#shared/quota/reading.ts";
 import type { OwnSignIn } from "#shared/rules/decision.ts";
-import { mayBillUnseen } from "#shared/rules/room.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { MINUTE } from "#shared/time.ts";
 import type { Job, KeptModel } from "../batches.ts";
-import { stateOf } from "../gauge-tracks.ts";
+import { mayBillFor, stateOf } from "../gauge-tracks.ts";
 import { GaugeMeter } from "../meters/gauge-meter.ts";
 import { gaugesOfAccount } from "../meters/gauge-source.ts";
 import { targetName } from "./target-name.ts";
@@ -112,8 +111,8 @@ export async function openAgent(
       if (answer.fault && saysTooLarge(answer.message))
         return { ...answer, fault: "unfit", usage: answer.usage ?? NO_USAGE };
       // A throttle names no reset, and says nothing about the quota.
-      if (answer.fault === "limit" && answer.resetsAt && gauges) {
-        const hit = { at: Date.now(), window: null, resetsAt: answer.resetsAt };
+      if (answer.fault === "limit" && (answer.resetsAt || answer.isSpent) && gauges) {
+        const hit = { at: Date.now(), window: null, resetsAt: answer.resetsAt ?? null };
         new ScanRecords(store.db).noteLimit(account.id, hit);
       }
       return answer;
@@ -238,7 +237,8 @@ async function meterFor(
   const refusal = refusalOf(state, Date.now());
   if (refusal) return { reason: `${account.id} refuses work: ${refusal}.`, until };
   if (reading?.overage && job.allowOverage) return null;
-  if (mayBillUnseen(reading)) {
+  // A reading that failed, whole or in part, may come right. The meter waits for that.
+  if (!failure && !reading?.isPartial && mayBillFor(state, model)) {
     throw new OperationError(
       "invalid",
       `${account.id} has paid use on, and shows no gauge of a plan, so any request may be billed. --allow-overage allows that.`,

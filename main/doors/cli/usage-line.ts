@@ -26,14 +26,17 @@ export function usageLine(
       ({ id, gauges, status }) => id === current || gauges.length > 0 || status !== "signed-out",
     )
     .toSorted((a, b) => Number(b.id === current) - Number(a.id === current))
-    .map(({ id, provider, providerName, label, gauges, status }) => {
+    .map(({ id, provider, providerName, label, gauges, status, refusal }) => {
       const hasSiblings = accounts.filter((other) => other.provider === provider).length > 1;
       const gauge = bindingGauge(gauges);
       const resetsAt = show.includes("reset") && gauge?.resetsAt;
       return [
         id === current && "▸",
         `${providerName}${hasSiblings ? `/${label}` : ""}`,
-        gauge ? `${status === "ok" ? "" : "~"}${formatPercent(gauge.usedPercent)}` : "?",
+        gauge
+          ? `${status === "ok" ? "" : "~"}${formatPercent(gauge.usedPercent)}`
+          : !refusal && "?",
+        refusal && "refused",
         show.includes("window") && gauge?.label.toLowerCase(),
         resetsAt && `↻ ${formatDuration(Date.parse(resetsAt) - now)}`,
       ]

@@ -1,7 +1,7 @@
 import type { AccountUsage, GaugeUsage } from "#shared/operations/usage.ts";
 import { howToReport, isWorthReporting, PARTLY_READ } from "#shared/quota/bug-report.ts";
 import { levelOf } from "#shared/quota/levels.ts";
-import { ACCOUNT_STATUS_WORDS, capitalise, formatPercent } from "#shared/quota/words.ts";
+import { capitalise, describeAllowance, formatPercent, statusWords } from "#shared/quota/words.ts";
 import { formatDuration } from "#shared/time.ts";
 import { columns } from "./print.ts";
 import { paint, type Tone } from "./say.ts";
@@ -25,19 +25,18 @@ export function usageBars(accounts: readonly AccountUsage[], now: number): strin
   ]);
 }
 
-function heading(
-  { id, providerName, label, plan, email, readAt, status }: AccountUsage,
-  now: number,
-): string {
+function heading(account: AccountUsage, now: number): string {
+  const { id, providerName, label, plan, email, readAt, status } = account;
   const age = readAt && `read ${formatDuration(now - Date.parse(readAt))} ago`;
   const details = paint(
     "dim",
     [id, plan && capitalise(plan), email, age].filter(Boolean).join(" · "),
   );
-  return `${paint("bold", `${providerName} · ${label}`)}  ${details}${status === "ok" ? "" : `  ${paint("amber", ACCOUNT_STATUS_WORDS[status])}`}`;
+  return `${paint("bold", `${providerName} · ${label}`)}  ${details}${status === "ok" ? "" : `  ${paint("amber", statusWords(account))}`}`;
 }
 
-function gaugeRow({ label, usedPercent, resetsAt, forecast }: GaugeUsage, now: number): string[] {
+function gaugeRow(gauge: GaugeUsage, now: number): string[] {
+  const { label, usedPercent, resetsAt, forecast, allowance } = gauge;
   const filled = Math.max(Math.floor((usedPercent / 100) * BAR_WIDTH), usedPercent >= 1 ? 1 : 0);
   const unstarted = usedPercent === 0 ? "not started" : "";
   return [
@@ -45,12 +44,17 @@ function gaugeRow({ label, usedPercent, resetsAt, forecast }: GaugeUsage, now: n
     paint(toneOf(usedPercent), "█".repeat(filled)) + paint("dim", "░".repeat(BAR_WIDTH - filled)),
     `${formatPercent(usedPercent).padStart(4)} used`,
     resetsAt ? `resets in ${formatDuration(Date.parse(resetsAt) - now)}` : unstarted,
-    forecast?.runsOutAt ? paint("amber", forecast.text) : "",
+    [
+      allowance && describeAllowance(allowance),
+      forecast?.runsOutAt && paint("amber", forecast.text),
+    ]
+      .filter(Boolean)
+      .join(" · "),
   ];
 }
 
 function notes(
-  { id, failure, isPartial, backOffUntil, refusal, overage }: AccountUsage,
+  { id, failure, isPartial, backOffUntil, refusal, overage, note }: AccountUsage,
   now: number,
 ): string[] {
   const signIn = failure?.kind === "signed-out" ? ` Run: spillway accounts sign-in ${id}` : "";
@@ -58,12 +62,13 @@ function notes(
     ? ` Next try in ${formatDuration(Date.parse(backOffUntil) - now)}.`
     : "";
   return [
+    note,
     overage && `Paid overage is on: ${overage.text}`,
     refusal && paint("red", `Refuses work: ${refusal}`),
     failure && paint("amber", failure.message + signIn + retry),
     !failure && isPartial && paint("amber", PARTLY_READ),
     isWorthReporting(failure, isPartial) && howToReport(id),
-  ].filter((note) => typeof note === "string");
+  ].filter((line) => typeof line === "string");
 }
 
 function toneOf(usedPercent: number): Tone {

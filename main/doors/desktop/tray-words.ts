@@ -1,7 +1,7 @@
 import { groupBy } from "es-toolkit";
 import type { AccountUsage } from "#shared/operations/usage.ts";
 import { fullest } from "#shared/quota/gauge.ts";
-import { ACCOUNT_STATUS_WORDS, formatPercent } from "#shared/quota/words.ts";
+import { formatPercent, statusWords } from "#shared/quota/words.ts";
 
 const BETWEEN = "  ·  ";
 
@@ -9,11 +9,12 @@ const BETWEEN = "  ·  ";
 export function trayLines(accounts: readonly AccountUsage[]): string[] {
   if (accounts.length === 0) return ["No accounts yet"];
 
-  return accounts.map(({ provider, providerName, label, status, gauges }) => {
+  return accounts.map((account) => {
+    const { provider, providerName, label, gauges } = account;
     const hasSiblings = accounts.filter((other) => other.provider === provider).length > 1;
     const name = hasSiblings ? `${providerName} (${label})` : providerName;
     const figures = gauges.map((gauge) => `${gauge.label} ${formatPercent(gauge.usedPercent)}`);
-    const line = `${name}:  ${[...figures, ACCOUNT_STATUS_WORDS[status]].filter(Boolean).join(BETWEEN)}`;
+    const line = `${name}:  ${[...figures, statusWords(account)].filter(Boolean).join(BETWEEN)}`;
     // A single "&" would mark the next letter as the item's shortcut.
     return line.replaceAll("&", "&&");
   });

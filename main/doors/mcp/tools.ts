@@ -18,9 +18,10 @@ export function listTools(): Tool[] {
 }
 
 function jsonSchema(schema: z.ZodType, io: "input" | "output"): Tool["inputSchema"] {
-  return z.toJSONSchema(schema, {
+  // MCP takes a schema that names no dialect as 2020-12. Unnamed, draft-07 checkers accept it too.
+  const { $schema: _, ...unnamed } = z.toJSONSchema(schema, {
     io,
-    target: "draft-7",
+    target: "draft-2020-12",
     override({ jsonSchema: part }) {
       // Our patterns are in JavaScript's dialect, which not every client's checker can compile.
       // The dispatcher applies them anyway, and its errors say what they mean.
@@ -29,5 +30,6 @@ function jsonSchema(schema: z.ZodType, io: "input" | "output"): Tool["inputSchem
       if (part.maximum === Number.MAX_SAFE_INTEGER) delete part.maximum;
       if (part.minimum === Number.MIN_SAFE_INTEGER) delete part.minimum;
     },
-  }) as Tool["inputSchema"];
+  });
+  return unnamed as Tool["inputSchema"];
 }

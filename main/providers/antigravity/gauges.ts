@@ -1,17 +1,19 @@
 import { round } from "es-toolkit";
 import { z } from "zod";
-import type { Gauge, GaugeWindow } from "#shared/quota/gauge.ts";
+import { type Gauge, WINDOW_LENGTH, windowLasting } from "#shared/quota/gauge.ts";
+import { DAY, HOUR, MINUTE } from "#shared/time.ts";
+import { parseReply } from "../parse-reply.ts";
 import type { FailedScan, Scan } from "../provider.ts";
 import { failed, unreadable } from "../replies.ts";
-import { IsoInstant, readingOf } from "../reply-parts.ts";
+import { Amount, orNull, readingOf, ResetTime, rowsOf } from "../reply-parts.ts";
 import { STANDING_POOLS, wordsOf } from "./models.ts";
 
 const Bucket = z.object({
   id: z.string().min(1).max(80),
-  window: z.string().optional(),
-  remaining_fraction: z.number().min(0).max(1).nullish(),
-  reset_time: IsoInstant.nullish(),
-  disabled: z.boolean().optional(),
+  window: orNull(z.string()),
+  remaining_fraction: Amount.pipe(z.number().max(1)).nullish(),
+  reset_time: ResetTime,
+  disabled: z.boolean().nullable().default(false).catch(null),
 });
 type Bucket = z.infer<typeof Bucket>;
 
@@ -24,18 +26,11 @@ const Outcome = z.object({
 const UsageCommand = z.object({
   name: z.literal("usage"),
   data: z.object({
-    groups: z.array(
-      z.object({ name: z.string().max(80).catch(""), buckets: z.array(Bucket).nullish() }),
-    ),
+    groups: rowsOf(z.object({ name: z.string().max(80).catch(""), buckets: rowsOf(Bucket) })),
   }),
 });
 
-const WINDOWS = new Map<string | undefined, GaugeWindow>([
-  ["5h", "session"],
-  ["daily", "daily"],
-  ["weekly", "weekly"],
-  ["monthly", "monthly"],
-]);
+const LENGTHS = new Map(Object.entries({ ...WINDOW_LENGTH, m: MINUTE, h: HOUR, d: DAY }));
 
 const SIGN_IN_TROUBLE = /authenticat|sign[- ]?in|log[- ]?in/i;
 
@@ -62,19 +57,21 @@ export function toScan(body: unknown, now: number): Scan {
   }
   if (outcome.command == null) return MODEL_ANSWERED;
 
-  const { data: command, error } = UsageCommand.safeParse(outcome.command);
+  const { data: command, error, isPartial } = parseReply(UsageCommand, outcome.command);
   if (!command) return unreadable("Antigravity", error);
   const gauges = command.data.groups.flatMap(({ name, buckets }) =>
-    (buckets ?? []).map((bucket) => toGauge(bucket, poolOf(bucket, name))),
+    buckets.map((bucket) => toGauge(bucket, poolOf(bucket, name))),
   );
-  return readingOf("Antigravity", gauges, { readAt: now });
+  return readingOf("Antigravity", gauges, { readAt: now, isPartial });
 }
 
 function toGauge(bucket: Bucket, pool: string): Gauge | null {
-  const { remaining_fraction: remaining, reset_time: resetsAt = null } = bucket;
-  if (bucket.disabled || remaining == null) return null;
+  const { remaining_fraction: remaining, reset_time: resetsAt } = bucket;
+  // A bucket that does not apply can say that all of it remains.
+  if (remaining == null || bucket.disabled || (bucket.disabled === null && remaining === 1))
+    return null;
   return {
-    window: WINDOWS.get(bucket.window) ?? "other",
+    ...windowLasting(lengthNamed(bucket.window) ?? lengthNamed(bucket.id.split("-").at(-1))),
     pool,
     // The fraction has single precision: 0.82 arrives as 0.8199999928.
     usedPercent: round((1 - remaining) * 100, 2),
@@ -83,9 +80,16 @@ function toGauge(bucket: Bucket, pool: string): Gauge | null {
   };
 }
 
+/** "weekly", "5h" or "14d". */
+function lengthNamed(name: string | null | undefined): number | undefined {
+  const [, count = 1, unit = ""] = /^(\d+)?([a-z]+)$/.exec(name ?? "") ?? [];
+  const length = LENGTHS.get(unit);
+  return length && length * Number(count);
+}
+
 function poolOf({ id }: Bucket, groupName: string): string {
-  if (/^gemini-(5h|weekly)$/.test(id)) return "gemini";
-  if (/^3p-(5h|weekly)$/.test(id)) return "claude-gpt";
+  const [, family, window] = /^(gemini|3p)-(\w+)$/.exec(id) ?? [];
+  if (lengthNamed(window)) return family === "3p" ? "claude-gpt" : "gemini";
 
   // "gemini-argon" for "Gemini 4 Argon". It must never pass for one of the two above.
   const named = wordsOf(groupName)

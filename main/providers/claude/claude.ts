@@ -13,7 +13,7 @@ export const claude: Provider = {
   id: "claude",
   name: "Claude",
   command: "claude",
-  windows: ["session", "weekly"],
+  windows: ["session", "weekly", "monthly"],
   pools: FAMILIES.map(({ id, label }) => ({ id, label })),
   families: FAMILIES,
   efforts: EFFORTS,

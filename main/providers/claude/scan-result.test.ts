@@ -102,14 +102,6 @@ test.each([
   ["nothing", undefined],
   ["an error under 200", answerWith({ error: { type: "api_error" } })],
   ["a percent as words", answerWith({ five_hour: { utilization: "lots" } })],
-  [
-    "a damaged row",
-    answerWith({
-      five_hour: { utilization: 1 },
-      limits: [{ kind: "weekly_scoped", percent: "?" }],
-    }),
-  ],
-  ["a reset that is no time", answerWith({ five_hour: { utilization: 1, resets_at: "soon" } })],
 ])("%s is a named failure, never 0 %%", (_, answer) => {
   expect(scan(answer)).toEqual({
     failure: { kind: "unreadable", message: expect.stringContaining("Claude") },

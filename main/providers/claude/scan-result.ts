@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { MINUTE, SECOND } from "#shared/time.ts";
+import { parseReply } from "../parse-reply.ts";
 import type { Scan } from "../provider.ts";
 import { failed, unreadable } from "../replies.ts";
-import { ClaudeUsage, toGauges, toOverage } from "./gauges.ts";
+import { orNull } from "../reply-parts.ts";
+import { ClaudeUsage, fromUsage } from "./gauges.ts";
 
 const UsageAnswer = z.object({
-  subscription_type: z.string().nullish(),
+  subscription_type: orNull(z.string()),
   rate_limits_available: z.boolean(),
   rate_limits: ClaudeUsage.nullish(),
 });
@@ -52,8 +54,8 @@ export function toScan(exchange: UsageExchange): Scan {
 }
 
 function outcomeOf({ answer, state, log, now }: UsageExchange): Scan {
-  const parsed = UsageAnswer.safeParse(answer);
-  if (!parsed.success) return unreadable("Claude", parsed.error);
+  const parsed = parseReply(UsageAnswer, answer);
+  if (!parsed.data) return unreadable("Claude", parsed.error);
 
   const {
     rate_limits_available: available,
@@ -65,19 +67,17 @@ function outcomeOf({ answer, state, log, now }: UsageExchange): Scan {
       ? failed("api-key", "Claude is signed in with an API key, which has no quota.")
       : failed("signed-out", "Claude is signed out.");
   }
-  if (!usage) return whyNoReading(log);
-
-  const gauges = toGauges(usage);
-  if (gauges.length === 0) return unreadable("Claude");
+  const { isPartial } = parsed;
+  if (!usage) return isPartial ? unreadable("Claude") : whyNoReading(log);
 
   const cache = state.cachedUsageUtilization;
   const isOurs =
     cache &&
     (cache.accountUuid ?? state.oauthAccount?.accountUuid) === state.oauthAccount?.accountUuid;
   const readAt = isOurs ? Math.min(Math.round(cache.fetchedAtMs), now) : now;
-  const reading = { readAt, gauges, plan: plan ?? null, overage: toOverage(usage), refusal: null };
+  const scan = fromUsage(usage, { readAt, plan, isPartial });
   const hasFailed = now - readAt > CACHE_LIFE || REFUSAL.test(log) || log.includes(THROTTLED);
-  return hasFailed ? { reading, ...whyNoReading(log) } : { reading };
+  return hasFailed && scan.reading ? { reading: scan.reading, ...whyNoReading(log) } : scan;
 }
 
 const THROTTLED = "status code 429";

@@ -9,7 +9,7 @@ import {
   otherModel,
   type Outcome,
 } from "#shared/admission/answer.ts";
-import { type Gauge, windowOfLength } from "#shared/quota/gauge.ts";
+import { type Gauge, toldApart, windowLasting } from "#shared/quota/gauge.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import { parseJson } from "../replies.ts";
 
@@ -48,7 +48,8 @@ const RolloutRow = z.discriminatedUnion("type", [
   }),
 ]);
 
-const THROTTLED = /status:? 429|hit your usage limit|rate limit|quota exceeded|out of credits/i;
+const THROTTLED =
+  /status:? 429|hit your (usage limit|spend cap)|rate limit|quota exceeded|out of credits/i;
 
 /** What `codex exec --json` printed. */
 export interface Turn {
@@ -109,7 +110,7 @@ export function toAnswer(turn: Turn, rollout: string, asked: string | null): Ans
   const replies = rows.filter((row) => "usage" in row);
   const limits = rows.findLast((row) => "rate_limits" in row)?.rate_limits;
   const counts = turn.tokens ? [turn.tokens] : replies.map(({ usage }) => usage);
-  const gauges = [limits?.primary, limits?.secondary].flatMap(toGauge);
+  const gauges = toldApart([limits?.primary, limits?.secondary].flatMap(toGauge));
 
   return {
     ...outcomeOf(turn, replies.at(-1)?.model ?? asked, gauges),
@@ -149,7 +150,7 @@ function toGauge(window: z.infer<typeof Window>): Gauge[] {
   const { window_minutes: minutes, used_percent: usedPercent, resets_at: resetsAt } = window;
   return [
     {
-      window: windowOfLength(minutes * MINUTE),
+      ...windowLasting(minutes * MINUTE),
       pool: null,
       usedPercent,
       resetsAt: resetsAt * SECOND,

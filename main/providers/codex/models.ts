@@ -8,9 +8,9 @@ export const FAMILIES: ModelFamily[] = [
   { id: "spark", label: "Spark", tier: null },
 ];
 
-/** The word that ends a slug or a limit's name: "spark" for "GPT-5.3-Codex-Spark". */
+/** The word that ends a slug or a limit's name: "spark" for "GPT-5.3-Codex-Spark-Preview". */
 export function familyOf(name: string): string | null {
-  return /([a-z]+)(-\d{4}-\d\d-\d\d)?$/.exec(name.toLowerCase())?.[1] ?? null;
+  return /([a-z]+)(-preview)?(-\d{4}-\d\d-\d\d)?$/.exec(name.toLowerCase())?.[1] ?? null;
 }
 
 export const codexModelLogic: ModelLogic = {

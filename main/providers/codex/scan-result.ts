@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { parseReply } from "../parse-reply.ts";
 import type { Scan } from "../provider.ts";
 import { failed, unreadable } from "../replies.ts";
-import { CodexLimits, toReading } from "./gauges.ts";
+import { CodexLimits, fromLimits } from "./gauges.ts";
 
 export const RpcReply = z.object({
   id: z.number(),
@@ -23,7 +24,7 @@ export function toScan(who: RpcReply | undefined, limits: RpcReply | undefined, 
     return failed("api-key", "Codex is signed in with an API key, which has no quota.");
   }
 
-  const parsed = CodexLimits.safeParse(limits?.result);
+  const parsed = parseReply(CodexLimits, limits?.result);
   const workspace = parsed.data?.accountId ?? workspaceRouting?.chatgptAccountId;
   const identity =
     account && workspace
@@ -31,11 +32,8 @@ export function toScan(who: RpcReply | undefined, limits: RpcReply | undefined, 
       : undefined;
 
   if (limits?.error) return { identity, ...failureOf(limits.error.message) };
-  if (!parsed.success) return { identity, ...unreadable("Codex", parsed.error) };
-
-  const reading = toReading(parsed.data, now);
-  const saysNothing = reading.gauges.length === 0 && !reading.overage && !reading.refusal;
-  return { identity, ...(saysNothing ? unreadable("Codex") : { reading }) };
+  if (!parsed.data) return { identity, ...unreadable("Codex", parsed.error) };
+  return { identity, ...fromLimits(parsed.data, { readAt: now, isPartial: parsed.isPartial }) };
 }
 
 /** Every HTTP failure has the same error code, and its status only in the message. */

@@ -1,10 +1,11 @@
 import { outputOf } from "#main/system/helper-process.ts";
 import type { Model } from "#shared/quota/provider.ts";
 import type { Scan, ScanContext } from "../provider.ts";
+import { unreadable } from "../replies.ts";
 import { subjectOf } from "../reply-parts.ts";
 import { jsonSettings } from "../settings-files.ts";
 import { requestUsage } from "../usage-request.ts";
-import { fromRequestCount, fromSummary, toScan } from "./gauges.ts";
+import { combined, fromRequestCount, fromSummary, toScan } from "./gauges.ts";
 import { cursorModelLogic } from "./models.ts";
 import { configFile } from "./places.ts";
 import { tokenOf } from "./token.ts";
@@ -30,8 +31,11 @@ export async function scan(context: ScanContext): Promise<Scan> {
     "connect-protocol-version": "1",
   };
   const first = await requestUsage(context, { ...PERIOD_USAGE, headers }, toScan);
-  const hasOtherPlan = key && first.failure?.kind === "unreadable";
-  return { identity, ...((hasOtherPlan && (await askDashboard(context, token, key))) || first) };
+  const hasOtherPlan = first.failure?.kind === "unreadable" || first.reading?.gauges.length === 0;
+  return {
+    identity,
+    ...(key && hasOtherPlan ? await askDashboard(context, token, key, first) : first),
+  };
 }
 
 /** Its refusal of the CLI's token says nothing about the sign-in, so only a reading counts. */
@@ -39,10 +43,13 @@ async function askDashboard(
   context: ScanContext,
   token: string,
   subject: string,
-): Promise<Scan | null> {
+  first: Scan,
+): Promise<Scan> {
   const user = encodeURIComponent(subject.split("|").at(-1) ?? subject);
   const headers = { cookie: `WorkosCursorSessionToken=${user}%3A%3A${token}` };
 
+  let { reading } = first;
+  let isAnswered = true;
   for (const [path, read] of [
     ["usage-summary", fromSummary],
     [`usage?user=${user}`, fromRequestCount],
@@ -52,9 +59,13 @@ async function askDashboard(
       { name: "Cursor", url: `https://cursor.com/api/${path}`, headers },
       read,
     );
-    if (answer.reading ?? answer.failure?.kind === "throttled") return answer;
+    if (answer.failure?.kind === "throttled")
+      return reading?.gauges.length ? { ...answer, reading } : answer;
+    isAnswered &&= Boolean(answer.reading) || answer.failure?.kind === "unreadable";
+    if (answer.reading) reading = reading ? combined(reading, answer.reading) : answer.reading;
   }
-  return null;
+  // A reading with no gauge would replace one that still holds.
+  return reading && (isAnswered || reading.gauges.length > 0) ? { reading } : unreadable("Cursor");
 }
 
 export async function listModels(context: ScanContext): Promise<Model[]> {

@@ -11,6 +11,7 @@ import {
 import { asPlainText, complaintIn, faultOfMessage } from "../batch-parts.ts";
 import type { BatchCall, BatchTarget } from "../batch-target.ts";
 import { parseJson } from "../replies.ts";
+import { AT_LIMIT } from "./limits.ts";
 
 /** These stay whatever `--tools` says: subagents, and the way to MCP servers. */
 const NEVER = "Agent,search_tool,use_tool";
@@ -100,6 +101,7 @@ function failureOf(reported: string | undefined, errorText: string): Outcome {
   if (reported?.includes("max_tokens")) return CUT_OFF;
   const message =
     /"message": "(.*)"/.exec(reported ?? "")?.[1] ?? reported ?? complaintIn(errorText, "Grok");
+  if (AT_LIMIT.test(message)) return { fault: "limit", message, isSpent: true };
   // Of all the service's refusals, only a 429 is passed on in its own words, with no status.
   const isBare = reported !== undefined && !reported.startsWith("Internal error");
   return { fault: faultOfMessage(message, isBare ? "limit" : "error"), message };

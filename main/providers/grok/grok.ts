@@ -1,6 +1,7 @@
 import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
 import { defaultDirectory } from "./config.ts";
 import { grokLaunch } from "./launch.ts";
+import { grokLimits } from "./limits.ts";
 import { EFFORTS, FAMILIES, grokModelLogic } from "./models.ts";
 import { GROK_SET_UP } from "./set-up.ts";
 import { CREDENTIAL_VARIABLES, signInFile } from "./sign-in.ts";
@@ -30,6 +31,7 @@ export const grok: Provider = {
     credentialVariables: CREDENTIAL_VARIABLES,
   },
   polling: USUAL_POLLING,
+  limitTraces: grokLimits,
   loadReader: () => import("./reader.ts"),
   loadTokenLogs: () => import("./token-logs.ts"),
   loadBatchTarget: () => import("./batch.ts"),

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { SECOND } from "#shared/time.ts";
 import type { Turns } from "../conversations.ts";
 import { tailRows } from "../row-tail.ts";
+import { AT_LIMIT } from "./limits.ts";
 
 const Event = z.object({ ts: z.string(), type: z.string(), enabled: z.boolean().optional() });
 
@@ -17,8 +18,6 @@ const FailedTurn = z.object({
     }),
   }),
 });
-
-const AT_LIMIT = /status 402|usage (balance|limit)|out of credits/i;
 
 /** What a conversation's folder says about the process that is writing it. */
 export interface RunSoFar extends Turns {

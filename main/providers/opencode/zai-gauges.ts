@@ -1,44 +1,47 @@
 import { z } from "zod";
-import type { Gauge, GaugeWindow } from "#shared/quota/gauge.ts";
+import { type Gauge, windowLasting } from "#shared/quota/gauge.ts";
+import { DAY, HOUR } from "#shared/time.ts";
+import { parseReply } from "../parse-reply.ts";
 import type { Scan } from "../provider.ts";
 import { failed, unreadable } from "../replies.ts";
-import { EpochMilliseconds, readingOf } from "../reply-parts.ts";
+import { Amount, orNull, readingOf, ResetTime, rowsOf } from "../reply-parts.ts";
 
 const Limit = z.object({
   type: z.string(),
-  unit: z.number().nullish(),
-  number: z.number().nullish(),
-  percentage: z.number().nonnegative().nullish(),
-  nextResetTime: EpochMilliseconds.nullish(),
+  unit: orNull(Amount),
+  number: orNull(Amount),
+  percentage: Amount.nullish(),
+  nextResetTime: ResetTime,
 });
 
 const Refusal = z.object({
   success: z.literal(false),
-  code: z.number(),
+  code: Amount,
   msg: z.string().catch(""),
 });
 const ZaiReply = z.object({
-  data: z.object({ limits: z.array(Limit), level: z.string().nullish().catch(null) }),
+  data: z.object({ limits: rowsOf(Limit), level: orNull(z.string()) }),
 });
 
 /** `TIME_LIMIT` counts calls of web tools, and holds back no model. */
 const GAUGE_TYPES = ["CREDIT_LIMIT", "TOKENS_LIMIT"];
 
-/** By number and unit. What the other units mean is not known. */
-const WINDOWS = new Map<string, GaugeWindow>([
-  ["5×3", "session"],
-  ["1×6", "weekly"],
+/** What the other units mean is not known. */
+const UNITS = new Map<number | null, number>([
+  [3, HOUR],
+  [6, 7 * DAY],
 ]);
 
 export function toScan(body: unknown, now: number): Scan {
   const refusal = Refusal.safeParse(body).data;
   if (refusal) return failureOf(refusal);
 
-  const { data: reply, error } = ZaiReply.safeParse(body);
+  const { data: reply, error, isPartial } = parseReply(ZaiReply, body);
   if (!reply) return unreadable("Z.AI", error);
   return readingOf("Z.AI", reply.data.limits.map(toGauge), {
     readAt: now,
-    plan: reply.data.level ?? null,
+    isPartial,
+    plan: reply.data.level,
   });
 }
 
@@ -51,10 +54,10 @@ function toGauge({
 }: z.infer<typeof Limit>): Gauge | null {
   if (!GAUGE_TYPES.includes(type) || percentage == null) return null;
   return {
-    window: WINDOWS.get(`${number}×${unit}`) ?? "other",
+    ...windowLasting((number ?? 0) * (UNITS.get(unit) ?? 0)),
     pool: null,
-    usedPercent: Math.min(percentage, 100),
-    resetsAt: nextResetTime ?? null,
+    usedPercent: percentage,
+    resetsAt: nextResetTime,
   };
 }
 

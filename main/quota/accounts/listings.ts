@@ -4,6 +4,7 @@ import type { AccountListing, ProviderListing } from "#shared/operations/account
 import type { AccountState } from "#shared/quota/account.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import { statusOf } from "#shared/quota/reading.ts";
+import { toIso } from "#shared/time.ts";
 import { directoryOf, isInstalled, SWITCHED_OFF } from "./accounts.ts";
 import { lacksOn } from "./shared-settings.ts";
 
@@ -27,5 +28,6 @@ export function accountListing(store: Store, account: AccountState): AccountList
     email: account.email,
     plan: account.reading?.plan ?? null,
     status: statusOf(account, Date.now()),
+    readAt: toIso(account.reading?.readAt ?? null),
   };
 }

@@ -75,7 +75,10 @@ export class ScanRecords {
   }
 }
 
-const READING_DEFAULTS: Defaults<Reading, "readAt" | "gauges" | "isPartial" | "modelsByPool"> = {
+const READING_DEFAULTS: Defaults<
+  Reading,
+  "readAt" | "gauges" | "unmeasured" | "isPartial" | "modelsByPool"
+> = {
   plan: null,
   overage: null,
   refusal: null,

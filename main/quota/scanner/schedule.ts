@@ -1,6 +1,7 @@
 import type { Identity, PollingLimits, Scan } from "#main/providers/provider.ts";
 import type { Reading, ScanFailure } from "#shared/quota/account.ts";
 import type { KnownLimit } from "#shared/quota/limit.ts";
+import { withUnreadGauges } from "#shared/quota/reading.ts";
 import { HOUR, MINUTE, SECOND } from "#shared/time.ts";
 
 /** All that is known about reading one account. */
@@ -120,7 +121,9 @@ export function afterScan(record: ScanRecord, scan: Scan, now: number): ScanReco
 /** By when they were taken, not by when they came, unless the clock has been set back since. */
 function newer(held: Reading | null, offered: Reading | undefined, now: number): Reading | null {
   if (!held || !offered) return offered ?? held;
-  return offered.readAt >= held.readAt || held.readAt > now + CLOCK_SLACK ? offered : held;
+  return offered.readAt >= held.readAt || held.readAt > now + CLOCK_SLACK
+    ? withUnreadGauges(offered, held)
+    : held;
 }
 
 function waitAfter({ kind }: ScanFailure, failuresInRow: number, asked = 0): number {

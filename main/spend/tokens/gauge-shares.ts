@@ -5,9 +5,9 @@ import type { Store } from "#main/store/store.ts";
 import type { SharedGauge, SpendQuestion } from "#shared/operations/spend.ts";
 import type { AccountState } from "#shared/quota/account.ts";
 import { spanOf } from "#shared/quota/forecast.ts";
-import { type Gauge, WINDOW_LENGTH } from "#shared/quota/gauge.ts";
+import { type Gauge, lengthOf } from "#shared/quota/gauge.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
-import { accountName, poolLabel, WINDOW_LABELS } from "#shared/quota/words.ts";
+import { accountName, poolLabel, windowLabel } from "#shared/quota/words.ts";
 import {
   type Burst,
   overlapOf,
@@ -36,8 +36,6 @@ export function lookBackFrom(since: number): number {
   return since - 7 * DAY;
 }
 
-const lengthOf = ({ window }: Gauge): number => (window === "other" ? 0 : WINDOW_LENGTH[window]);
-
 /** The one that was asked for, or else the longest. None where no file tells of replies. */
 export function gaugeToShare(
   account: AccountState,
@@ -47,12 +45,12 @@ export function gaugeToShare(
   const candidates = (account.reading?.gauges ?? []).filter(
     (gauge) => gauge.pool === pool && (window ?? gauge.window) === gauge.window,
   );
-  const gauge = maxBy(candidates, lengthOf);
+  const gauge = maxBy(candidates, (each) => lengthOf(each) ?? 0);
   if (!gauge || !providerOf(account.provider).loadTokenLogs) return undefined;
 
   // After a reset that no reading has followed, the window began no earlier than that reset.
   const span = spanOf(gauge);
-  const earliest = now - (lengthOf(gauge) || 7 * DAY);
+  const earliest = now - (lengthOf(gauge) ?? 7 * DAY);
   const startsAt =
     span && span.resetsAt > now ? span.startsAt : Math.max(earliest, span?.resetsAt ?? 0);
   return { account, gauge, startsAt };
@@ -100,7 +98,7 @@ export function sharesOf(
     accountId: account.id,
     window,
     pool,
-    name: `${accountName(catalog, account.id)}'s ${group}${WINDOW_LABELS[window].toLowerCase()}`,
+    name: `${accountName(catalog, account.id)}'s ${group}${windowLabel(gauge).toLowerCase()}`,
     risenPercent: round(here + elsewhere, 2),
     elsewherePercent: round(elsewhere, 2),
   };

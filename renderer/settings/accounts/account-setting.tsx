@@ -53,9 +53,9 @@ export function AccountSetting(props: AccountSettingProps): ReactNode {
       }
       keywords={`${facts} ${account.id} sign in rename remove`}
       lead={<ProviderSign name={provider} />}
-      badge={<StatusBadge status={account.status} />}
+      badge={<StatusBadge account={account} />}
     >
-      {(account.status === "signed-out" || account.status === "no-reading") && (
+      {(account.status === "signed-out" || !account.readAt) && (
         <Button size="small" onPress={() => startSignIn(account)}>
           Sign in
         </Button>
