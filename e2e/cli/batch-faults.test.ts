@@ -290,3 +290,13 @@ test("only a named key is sent, and it is never stored, even when the server quo
     stored.filter((name) => readFileSync(join(box.spillwayHome, name)).includes("sk-named")),
   ).toEqual([]);
 });
+
+test("a batch takes a proxy that is named without http://, as a reading does", async ({ box }) => {
+  const endpoint = new Endpoint(box);
+  writeItems(box, 1);
+  const proxy = new URL(box.standIn.url).host;
+
+  const batch = await box.json(endpoint.run(), { env: { HTTP_PROXY: proxy, HTTPS_PROXY: proxy } });
+
+  expect(batch).toMatchObject({ state: "done" });
+});

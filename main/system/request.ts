@@ -23,7 +23,7 @@ export async function request(
   url: string,
   { env, onReply, ...options }: RequestOptions,
 ): Promise<Reply> {
-  const dispatcher = dispatcherFor(url, env);
+  const dispatcher = dispatcherFor(url, env, { maxResponseSize: MAX_REPLY_BYTES });
   try {
     const { statusCode, headers, body } = await send(url, { ...options, dispatcher });
     const text = await body.text();
@@ -38,8 +38,12 @@ export function isLoopback(url: string): boolean {
   return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 
-function dispatcherFor(url: string, env: Env): Dispatcher {
-  const limits = { maxResponseSize: MAX_REPLY_BYTES };
+/** Through the user's proxy, unless the address is this machine's. */
+export function dispatcherFor(
+  url: string,
+  env: Env,
+  limits: Pick<Agent.Options, "maxResponseSize" | "headersTimeout" | "bodyTimeout">,
+): Dispatcher {
   if (isLoopback(url)) return new Agent(limits);
 
   const variable = (name: string): string => env[name.toLowerCase()] || env[name] || "";

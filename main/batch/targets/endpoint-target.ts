@@ -1,9 +1,10 @@
-import { EnvHttpProxyAgent, request } from "undici";
+import { request } from "undici";
 import type { Env } from "#main/system/environment.ts";
+import { dispatcherFor } from "#main/system/request.ts";
 import { type Answer, NO_USAGE } from "#shared/admission/answer.ts";
 import type { Target } from "#shared/operations/batches.ts";
 import { messageOf } from "#shared/operations/errors.ts";
-import type { Job } from "../batches.ts";
+import type { Job } from "../job.ts";
 import { completionsUrl, isAzure } from "./endpoint-address.ts";
 import type { CapField, Sent } from "./endpoint-exchange.ts";
 import { readReply } from "./endpoint-reply.ts";
@@ -23,10 +24,7 @@ export function openEndpoint(
   const url = completionsUrl(target.endpoint);
   const key = keyEnv && env[keyEnv]?.trim();
   const headers = { "content-type": "application/json", ...(key && keyHeaders(key, url)) };
-  const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
-    noProxy: `localhost,127.0.0.1,[::1],${env.no_proxy ?? env.NO_PROXY ?? ""}`,
+  const dispatcher = dispatcherFor(url.href, env, {
     maxResponseSize: MAX_REPLY_BYTES,
     // The job's own time limit applies.
     headersTimeout: 0,
