@@ -3,6 +3,11 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** Whether only a clock that was ahead, and has since been set back, could have recorded this. */
+export function isAhead(recordedAt: number, now: number): boolean {
+  return recordedAt > now + MINUTE;
+}
+
 /** Instants are epoch milliseconds inside the program, and ISO text at its doors. */
 export function toIso(instant: number): string;
 export function toIso(instant: number | null): string | null;

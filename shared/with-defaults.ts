@@ -4,6 +4,11 @@
  */
 export type Defaults<T, Always extends keyof T = never> = Required<Omit<T, Always>>;
 
+/** For `Always`, where a field that is left out means the same as one that was never there. */
+export type OptionalKeyOf<T> = {
+  [Key in keyof T]-?: object extends Pick<T, Key> ? Key : never;
+}[keyof T];
+
 /** A stored value with the fields that it lacks filled in, at any depth. Null is a value. */
 export function withDefaults<T>(stored: T, defaults: NoInfer<Partial<T>>): T {
   if (!isRecord(stored) || !isRecord(defaults))

@@ -1,11 +1,15 @@
 import { expect, test } from "vitest";
 import { USAGE_ALERTS } from "#main/activity/notices.ts";
-import { LAUNCH_OVERRIDE, QUOTA_RULES } from "#main/policy/facts.ts";
+import { RunLog } from "#main/automation/runs/run-log.ts";
+import { findBatch } from "#main/batch/batches.ts";
+import { QUOTA_RULES } from "#main/policy/facts.ts";
+import { LAUNCH_OVERRIDE } from "#main/policy/stored-controls.ts";
 import { agentsIn, triggersIn } from "#main/projects/project-items.ts";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
 import { NEVER_SCANNED } from "#main/quota/scanner/schedule.ts";
 import { aStore } from "#main/store/fixtures.ts";
-import { SavedAgent, Trigger } from "#shared/agents/definitions.ts";
+import { RunOptions, SavedAgent, Trigger } from "#shared/agents/definitions.ts";
+import { BatchSpec } from "#shared/operations/batches.ts";
 import { RuleInput } from "#shared/rules/rule.ts";
 
 function readBack(setting, stored) {
@@ -64,4 +68,42 @@ test("so do agents, triggers and scan records", () => {
     ...NEVER_SCANNED,
     reading: { ...reading, overage: null, refusal: null },
   });
+});
+
+test("so do batches", () => {
+  const { db } = aStore();
+  const spec = {
+    job: "old",
+    file: "/a",
+    prompt: "{{text}}",
+    out: "/b",
+    target: { provider: "claude" },
+  };
+  db.run(
+    "INSERT INTO batches (job, state, tokens, updated_at, detail) VALUES ('old', 'done', 0, 1, ?)",
+    JSON.stringify({ spec }),
+  );
+
+  expect(findBatch(db, "old")).toMatchObject({
+    spec: { ...BatchSpec.parse(spec), secrets: [] },
+    note: null,
+    notices: [],
+    models: {},
+    isHosted: false,
+  });
+});
+
+test("and runs, with their work and their steps", () => {
+  const { db } = aStore();
+  db.run("INSERT INTO projects (id, name, folder) VALUES ('p', 'p', '/p')");
+  db.run(
+    `INSERT INTO runs (id, project_id, subject, status, state, work)
+     VALUES (1, 'p', 'team:a', 'waiting', '{"title":"Old"}', '{"brief":"Tidy"}')`,
+  );
+  db.run(`INSERT INTO run_steps (run_id, position, step) VALUES (1, 0, '{"agent":"Bot"}')`);
+  const log = new RunLog(db);
+
+  expect(log.get(1)).toMatchObject({ title: "Old", chain: [], skipped: 0, stopAskedAt: null });
+  expect(log.workOf(1)).toMatchObject({ ...RunOptions.parse({}), brief: "Tidy", payload: null });
+  expect(log.steps(1)).toMatchObject([{ agent: "Bot", log: "", endedAt: null }]);
 });

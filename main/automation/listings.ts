@@ -7,7 +7,8 @@ import type { ProjectListing, TriggerListing } from "#shared/operations/agents.t
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { toIso } from "#shared/time.ts";
 import { subjectOf } from "./runs/orders.ts";
-import { RunLog, summaryOf } from "./runs/run-log.ts";
+import { RunLog } from "./runs/run-log.ts";
+import { summaryOf } from "./runs/run.ts";
 import { ScheduleClaims } from "./triggers/schedule-claims.ts";
 
 export async function projectListings(store: Store): Promise<ProjectListing[]> {

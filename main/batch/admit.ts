@@ -22,7 +22,7 @@ import {
 } from "#shared/admission/words.ts";
 import type { BatchPlan } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
-import type { Job, Role } from "./batches.ts";
+import type { Job, Role } from "./job.ts";
 import type { Applicant, BudgetMeter } from "./meters/budget-meter.ts";
 import { BudgetShare } from "./meters/budget-share.ts";
 import { type Cost, planIn, type Room } from "./meters/room.ts";

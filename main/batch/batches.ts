@@ -1,27 +1,14 @@
 import { omit } from "es-toolkit";
-import { PROVIDERS } from "#main/providers/providers.ts";
 import { holderOf } from "#main/spend/job-leases.ts";
 import type { Database } from "#main/store/database.ts";
-import { type Env, pathVariable, without } from "#main/system/environment.ts";
-import type { BatchPlan, BatchReport, BatchSpec, BatchState } from "#shared/operations/batches.ts";
+import { BATCH_DEFAULTS } from "#shared/admission/batch-defaults.ts";
+import type { BatchPlan, BatchReport, BatchState } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Place } from "#shared/rules/decision.ts";
-import { toIso } from "#shared/time.ts";
-import { countItems } from "./items.ts";
+import { isAhead } from "#shared/time.ts";
+import { type Defaults, type OptionalKeyOf, withDefaults } from "#shared/with-defaults.ts";
+import type { Job, Role } from "./job.ts";
 
-/** A batch as it was asked for, with all that another process needs to carry it on. */
-export interface Job extends BatchSpec {
-  cwd: string;
-  targetName: string;
-  /** The endpoint as the items' hashes spell it, if not as `target` does. */
-  hashedEndpoint?: string | undefined;
-  /** The PATH, and the variables that choose an account. */
-  variables: Env;
-  /** The names of the variables that hold its keys. */
-  secrets: string[];
-}
-
-export type Role = "target" | "reroute";
 export type KeptModel = Pick<Place, "provider" | "model">;
 
 export interface Batch {
@@ -29,11 +16,11 @@ export interface Batch {
   state: Exclude<BatchState, "queued" | "interrupted">;
   note: string | null;
   /** A host has said that it lacks a key, since the batch became due. */
-  lacksVariable?: boolean;
+  lacksVariable: boolean;
   /** The app or `serve` ran it last, and not a command that the user could have killed on purpose. */
-  isHosted?: boolean;
+  isHosted: boolean;
   /** It is a budget that has no room for it. */
-  waitsForBudget?: boolean;
+  waitsForBudget: boolean;
   notices: string[];
   ranOn: BatchReport["ranOn"];
   resumeAt: number | null;
@@ -53,6 +40,25 @@ export interface Batch {
 type Derived = "updatedAt" | "totalTokens" | "estimatedTokens";
 type Row = Pick<Batch, "state" | "resumeAt" | "tokens" | Derived> & { detail: string };
 
+/** What a new batch starts with, and what one from an earlier version has for a field that it lacks. */
+export const NEW_BATCH: Defaults<Batch, "spec" | Exclude<keyof Row, "detail">> = {
+  note: null,
+  lacksVariable: false,
+  isHosted: false,
+  waitsForBudget: false,
+  notices: [],
+  ranOn: [],
+  waitingSince: null,
+  models: {},
+  plan: null,
+  plannedTokens: null,
+};
+
+const JOB_DEFAULTS: Defaults<
+  Job,
+  OptionalKeyOf<Job> | "job" | "file" | "prompt" | "out" | "target" | "cwd" | "targetName"
+> = { ...BATCH_DEFAULTS, variables: {}, secrets: [] };
+
 export function listBatches(db: Database): Batch[] {
   return select(db, "ORDER BY rowid DESC");
 }
@@ -67,12 +73,12 @@ export function batchesUsing(db: Database, kind: "account" | "budget", id: strin
 }
 
 export function dueBatches(db: Database): Batch[] {
-  const clause = "WHERE state = 'running' OR (state = 'deferred' AND resume_at <= ?)";
+  const clause = `WHERE state = 'running' OR (state = 'deferred' AND (resume_at <= ?1 OR updated_at > ?1))`;
   return select(db, clause, Date.now()).filter(isDue);
 }
 
 /** Unless a process holds its lease. One that a host was running goes on after that host's death. */
-export function isDue({ state, resumeAt, isHosted = false }: Batch): boolean {
+export function isDue({ state, resumeAt, isHosted }: Batch): boolean {
   return state === "running" ? isHosted : state === "deferred" && (resumeAt ?? 0) <= Date.now();
 }
 
@@ -141,47 +147,6 @@ export function refuseIfRunning(db: Database, job: string): void {
   }
 }
 
-export function contextVariables(env: Env): string[] {
-  return [pathVariable(env), ...PROVIDERS.flatMap(({ layout }) => layout.directoryVariable ?? [])];
-}
-
-/** Whichever process runs the job, it finds the same programs and the same accounts. */
-export function environmentOf({ variables }: Job, env: Env): Env {
-  return { ...without(env, contextVariables(env)), ...variables };
-}
-
-/** The first variable that the job needs for a key, and that this environment lacks. */
-export function missingSecret({ secrets }: Job, env: Env): string | undefined {
-  return secrets.find((name) => !env[name]);
-}
-
-export function reportOn(db: Database, batch: Batch): BatchReport {
-  const { job, file, out, targetName } = batch.spec;
-  return {
-    job,
-    state: shownState(db, batch),
-    note: batch.note,
-    resumeAt: toIso(batch.resumeAt),
-    updatedAt: toIso(batch.updatedAt),
-    target: targetName,
-    ranOn: batch.ranOn,
-    notices: batch.notices,
-    file,
-    out,
-    items: countItems(db, job),
-    plan: batch.plan,
-    tokens: batch.tokens,
-    totalTokens: batch.totalTokens,
-    estimatedTokens: batch.estimatedTokens,
-    plannedTokens: batch.plannedTokens,
-  };
-}
-
-function shownState(db: Database, { spec, state, note }: Batch): BatchState {
-  if (state === "running" && !holderOf(db, spec.job)) return "interrupted";
-  return state === "deferred" && note === null ? "queued" : state;
-}
-
 function select(db: Database, clause: string, ...values: (string | number)[]): Batch[] {
   return db
     .all<Row>(
@@ -190,10 +155,19 @@ function select(db: Database, clause: string, ...values: (string | number)[]): B
       ...values,
     )
     .map(({ detail, ...row }) => {
-      const stored = JSON.parse(detail) as Batch;
-      // Format 1 has none of these three.
-      const { notices = [], ranOn = [] } = stored as Partial<Batch>;
-      const spec = { ...stored.spec, runWhatFits: Boolean(stored.spec.runWhatFits) };
-      return { ...stored, spec, notices, ranOn, ...row };
+      const stored = withDefaults(JSON.parse(detail) as Batch, NEW_BATCH);
+      return onThisClock({ ...stored, spec: withDefaults(stored.spec, JOB_DEFAULTS), ...row });
     });
+}
+
+/** A wait that was reckoned while the clock was ahead is over. The batch is planned again. */
+function onThisClock(batch: Batch): Batch {
+  const now = Date.now();
+  if (!isAhead(batch.updatedAt, now)) return batch;
+  const { resumeAt, waitingSince } = batch;
+  return {
+    ...batch,
+    resumeAt: resumeAt && now,
+    waitingSince: waitingSince && Math.min(waitingSince, now),
+  };
 }

@@ -11,7 +11,7 @@ import { decodeUserText } from "#main/system/user-text.ts";
 import { withoutFence } from "#shared/admission/answer.ts";
 import { invalidInput, messageOf, OperationError } from "#shared/operations/errors.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
-import type { Job } from "./batches.ts";
+import type { Job } from "./job.ts";
 import { pause } from "./pause.ts";
 
 const MATCH_WITHIN = 2 * SECOND;

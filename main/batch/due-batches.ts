@@ -3,8 +3,10 @@ import { holderOf } from "#main/spend/job-leases.ts";
 import type { Store } from "#main/store/store.ts";
 import { type BackgroundTask, reportFailure } from "#main/system/background-task.ts";
 import { describeCounts } from "#shared/admission/batch-words.ts";
-import { dueBatches, findBatch, missingSecret, reportOn, updateBatch } from "./batches.ts";
+import { reportOn } from "./batch-report.ts";
+import { dueBatches, findBatch, updateBatch } from "./batches.ts";
 import { claimIfDue } from "./controls.ts";
+import { missingSecret } from "./job.ts";
 import type { LocalRuns } from "./local-runs.ts";
 
 /** Runs the batches that are queued, whose wait is over, or whose host has died. */

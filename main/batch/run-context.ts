@@ -1,9 +1,9 @@
 import type { JobLease } from "#main/spend/job-leases.ts";
 import type { Database } from "#main/store/database.ts";
 import type { AttemptSizer } from "./attempt-sizer.ts";
-import type { Job, Role } from "./batches.ts";
 import type { Breaker } from "./breaker.ts";
 import type { Checks } from "./checks.ts";
+import type { Job, Role } from "./job.ts";
 import type { OpenTarget } from "./targets/target.ts";
 
 /** What one run of a batch holds while it works on one target. */

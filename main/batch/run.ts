@@ -17,19 +17,12 @@ import {
 } from "./admit.ts";
 import { AdmittedRun } from "./admitted-run.ts";
 import { AttemptSizer } from "./attempt-sizer.ts";
-import {
-  type Batch,
-  batchNamed,
-  environmentOf,
-  type Job,
-  type Role,
-  stateOf,
-  updateBatch,
-} from "./batches.ts";
+import { type Batch, batchNamed, stateOf, updateBatch } from "./batches.ts";
 import { Breaker } from "./breaker.ts";
 import { type Checks, compileChecks } from "./checks.ts";
 import { rewriteOutFile } from "./files/out-file.ts";
 import { countItems, pendingItems, skipBeyond } from "./items.ts";
+import { environmentOf, type Job, type Role } from "./job.ts";
 import { pause } from "./pause.ts";
 import { recheckResults } from "./recheck.ts";
 import type { RunContext } from "./run-context.ts";

@@ -7,11 +7,11 @@ import { columnsIn, fillIn, tokensIn } from "#shared/admission/template.ts";
 import { countOf, formatCount } from "#shared/admission/words.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { DAY } from "#shared/time.ts";
-import type { Job } from "./batches.ts";
 import type { OnItem } from "./files/columns.ts";
 import { readItemFile } from "./files/item-file.ts";
 import { badRow } from "./files/text-file.ts";
 import { countItems } from "./items.ts";
+import type { Job } from "./job.ts";
 
 const MAX_ITEMS = 1_000_000;
 const MAX_PROMPT = 1_000_000;

@@ -1,4 +1,5 @@
-import { LAUNCH_OVERRIDE, loadFacts, QUOTA_RULES } from "#main/policy/facts.ts";
+import { loadFacts, QUOTA_RULES } from "#main/policy/facts.ts";
+import { LAUNCH_OVERRIDE } from "#main/policy/stored-controls.ts";
 import type { LaunchCommand } from "#main/providers/launch-syntax.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";

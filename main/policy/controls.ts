@@ -14,7 +14,8 @@ import { placeWords } from "#shared/rules/decision-words.ts";
 import type { Override } from "#shared/rules/decision.ts";
 import { accountsLeft } from "#shared/rules/override.ts";
 import { MINUTE, toIso } from "#shared/time.ts";
-import { LAUNCH_OVERRIDE, loadFacts } from "./facts.ts";
+import { loadFacts } from "./facts.ts";
+import { storeOverride } from "./stored-controls.ts";
 
 type Wanted = z.output<typeof launchOperations.launch_override_set.input>;
 
@@ -56,19 +57,22 @@ export function setOverride(store: Store, { lasts, ...place }: Wanted): void {
   }
   if (problems.length > 0) throw invalidInput(problems);
 
-  const until = endOf(lasts, accountsLeft(place, accounts), Date.now());
-  store.settings.set(LAUNCH_OVERRIDE, { ...place, until });
+  const now = Date.now();
+  if (typeof lasts === "object" && "minutes" in lasts) {
+    const length = Math.round(lasts.minutes * MINUTE);
+    storeOverride(store, { ...place, until: now + length }, length);
+  } else
+    storeOverride(store, { ...place, until: endOf(lasts, accountsLeft(place, accounts), now) });
 }
 
 function endOf(
-  lasts: Wanted["lasts"],
+  lasts: Exclude<Wanted["lasts"], { minutes: number }>,
   accounts: readonly AccountState[],
   now: number,
 ): number | null {
   if (lasts === "until-off") return null;
   const refuse = (message: string): Error => invalidInput([{ field: "lasts", message }]);
   if (lasts !== "until-reset") {
-    if ("minutes" in lasts) return now + Math.round(lasts.minutes * MINUTE);
     if (Date.parse(lasts.until) <= now) throw refuse("that reset has passed; choose another");
     return Date.parse(lasts.until);
   }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { SCHEDULE_DEFAULTS } from "#shared/agents/defaults.ts";
 import type { Schedule } from "#shared/agents/definitions.ts";
 import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import { formatInstant } from "#shared/time.ts";
@@ -27,7 +28,7 @@ export function ScheduleFields({
   value,
   onChange,
 }: ScheduleFieldsProps<Schedule | null>): ReactNode {
-  const first = { cron: WEEKDAYS, timeZone: localTimeZone(), catchUp: true };
+  const first = { cron: WEEKDAYS, timeZone: localTimeZone(), ...SCHEDULE_DEFAULTS };
   return (
     <>
       <Checkbox

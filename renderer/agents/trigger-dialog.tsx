@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { type Assignee, RunOptions, type Trigger } from "#shared/agents/definitions.ts";
+import { TRIGGER_DEFAULTS } from "#shared/agents/defaults.ts";
+import type { Assignee, Trigger } from "#shared/agents/definitions.ts";
 import type { ProjectListing } from "#shared/operations/agents.ts";
 import { useAction } from "../data/act.ts";
 import { NumberField, TextField } from "../ui/field.tsx";
@@ -105,14 +106,11 @@ export function TriggerDialog(props: TriggerDialogProps): ReactNode {
 
 function blankTrigger({ id, agents }: ProjectListing): Draft {
   return {
-    ...RunOptions.parse({}),
+    ...TRIGGER_DEFAULTS,
     projectId: id,
     name: "",
     brief: "",
     assignee: { kind: "agent", id: agents[0]?.id ?? "" },
-    enabled: true,
-    schedule: null,
-    webhook: false,
   };
 }
 

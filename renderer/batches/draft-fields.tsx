@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ToolAccess } from "#shared/admission/answer.ts";
+import { BATCH_DEFAULTS } from "#shared/admission/batch-defaults.ts";
 import { BATCH_OPTIONS, type BatchOption } from "#shared/admission/batch-options.ts";
 import type { ItemFormat } from "#shared/operations/batches.ts";
 import { act } from "../data/act.ts";
@@ -89,7 +90,7 @@ export function DraftFields({ draft, isNew, complaint }: DraftFieldsProps): Reac
             of={draft}
             name="keep"
             unit="% of each gauge"
-            placeholder="0"
+            placeholder={String(BATCH_DEFAULTS.keep)}
             min={0}
             max={99}
           />
@@ -192,7 +193,13 @@ function CostFields({ draft }: { draft: Editor<Draft> }): ReactNode {
     <>
       <div className="columns">
         <NumberOption of={draft} name="perItem" unit="tokens" placeholder="Measured" min={0} />
-        <NumberOption of={draft} name="safety" placeholder="0.8" min={0} max={1} />
+        <NumberOption
+          of={draft}
+          name="safety"
+          placeholder={String(BATCH_DEFAULTS.safety)}
+          min={0}
+          max={1}
+        />
         <NumberOption of={draft} name="replay" unit="× an item" placeholder="Measured" min={0} />
       </div>
       <Checkbox
@@ -220,9 +227,27 @@ function RunningFields({ draft }: { draft: Editor<Draft> }): ReactNode {
   return (
     <>
       <div className="columns">
-        <NumberOption of={draft} name="concurrency" placeholder="2" min={1} max={64} />
-        <NumberOption of={draft} name="retries" placeholder="2" min={0} max={10} />
-        <NumberOption of={draft} name="timeoutMinutes" unit="minutes" placeholder="10" min={0} />
+        <NumberOption
+          of={draft}
+          name="concurrency"
+          placeholder={String(BATCH_DEFAULTS.concurrency)}
+          min={1}
+          max={64}
+        />
+        <NumberOption
+          of={draft}
+          name="retries"
+          placeholder={String(BATCH_DEFAULTS.retries)}
+          min={0}
+          max={10}
+        />
+        <NumberOption
+          of={draft}
+          name="timeoutMinutes"
+          unit="minutes"
+          placeholder={String(BATCH_DEFAULTS.timeoutMinutes)}
+          min={0}
+        />
       </div>
       <div className="columns">
         <TextOption of={target} name="effort" placeholder="The model's default" />

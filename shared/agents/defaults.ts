@@ -9,11 +9,15 @@ export const AGENT_DEFAULTS = {
 
 export const SCHEDULE_DEFAULTS = { catchUp: true } as const;
 
+export const RUN_OPTION_DEFAULTS = {
+  waitForReset: false,
+  allowApiKey: false,
+  timeLimitMinutes: 120,
+} as const;
+
 export const TRIGGER_DEFAULTS = {
   enabled: true,
   schedule: null,
   webhook: false,
-  waitForReset: false,
-  allowApiKey: false,
-  timeLimitMinutes: 120,
+  ...RUN_OPTION_DEFAULTS,
 } as const;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { TOOL_ACCESS } from "../admission/answer.ts";
-import { DEFAULT_SAFETY } from "../admission/plan.ts";
+import { BATCH_DEFAULTS } from "../admission/batch-defaults.ts";
 import { columnsIn } from "../admission/template.ts";
 import { ERROR_CODES } from "./errors.ts";
 import { AttemptTokens, Keep, LedgerEntry, Name, Replay, Safety, Split, Unit } from "./ledger.ts";
@@ -69,32 +69,32 @@ export const BatchSpec = z.strictObject({
 
   target: Target,
   reroute: Target.optional(),
-  deadline: z.boolean().default(false),
+  deadline: z.boolean().default(BATCH_DEFAULTS.deadline),
   runWhatFits: z
     .boolean()
-    .default(false)
+    .default(BATCH_DEFAULTS.runWhatFits)
     .describe("Use what is left of a budget's window, where the batch would wait for a fresh one."),
 
   perItem: AttemptTokens.optional(),
-  safety: Safety.default(DEFAULT_SAFETY),
+  safety: Safety.default(BATCH_DEFAULTS.safety),
   replay: Replay.optional(),
-  keep: Keep.default(0),
+  keep: Keep.default(BATCH_DEFAULTS.keep),
 
   expect: Text.optional(),
   schema: Text.optional(),
   validate: Text.optional(),
 
-  concurrency: z.int().min(1).max(64).default(2),
-  retries: z.int().min(0).max(10).default(2),
+  concurrency: z.int().min(1).max(64).default(BATCH_DEFAULTS.concurrency),
+  retries: z.int().min(0).max(10).default(BATCH_DEFAULTS.retries),
   timeoutMinutes: z
     .number()
     .positive()
     .max(24 * 60)
-    .default(10),
+    .default(BATCH_DEFAULTS.timeoutMinutes),
   maxTokens: z.int().positive().optional(),
-  tools: z.enum(TOOL_ACCESS).default("none"),
-  allowApiKey: z.boolean().default(false),
-  allowOverage: z.boolean().default(false),
+  tools: z.enum(TOOL_ACCESS).default(BATCH_DEFAULTS.tools),
+  allowApiKey: z.boolean().default(BATCH_DEFAULTS.allowApiKey),
+  allowOverage: z.boolean().default(BATCH_DEFAULTS.allowOverage),
 });
 export type BatchSpec = z.output<typeof BatchSpec>;
 

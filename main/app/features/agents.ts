@@ -3,7 +3,7 @@ import { removeAgentOrTeam, saveAgent, saveTeam } from "#main/automation/agents-
 import { automationTask } from "#main/automation/automation-task.ts";
 import { projectListings } from "#main/automation/listings.ts";
 import { subjectOf, teamOrder, triggerOrder } from "#main/automation/runs/orders.ts";
-import { type Order, summaryOf } from "#main/automation/runs/run-log.ts";
+import { type Order, summaryOf } from "#main/automation/runs/run.ts";
 import { Runner } from "#main/automation/runs/runner.ts";
 import { removeTrigger, saveTrigger } from "#main/automation/triggers/save-trigger.ts";
 import { Webhooks } from "#main/automation/triggers/webhooks.ts";

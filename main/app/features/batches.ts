@@ -1,7 +1,9 @@
-import { batchNamed, listBatches, missingSecret, reportOn, stateOf } from "#main/batch/batches.ts";
+import { reportOn } from "#main/batch/batch-report.ts";
+import { batchNamed, listBatches, stateOf } from "#main/batch/batches.ts";
 import { claimIfDue, interrupt, makeDue } from "#main/batch/controls.ts";
 import { dueBatchesTask } from "#main/batch/due-batches.ts";
 import { itemText, pageOfItems } from "#main/batch/items.ts";
+import { missingSecret } from "#main/batch/job.ts";
 import { LocalRuns } from "#main/batch/local-runs.ts";
 import { removeBatch } from "#main/batch/remove.ts";
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
@@ -35,7 +37,7 @@ export function batchFeature(store: ScanningStore): Feature<typeof batchOperatio
     tasks: [dueBatchesTask(store, runs)],
     handlers: {
       async batch_preview(spec) {
-        const { preview } = await import("#main/batch/submit.ts");
+        const { preview } = await import("#main/batch/preview.ts");
         return preview(store, spec);
       },
 

@@ -3,7 +3,7 @@ import { ActivityLog } from "#main/activity/activity-log.ts";
 import { landingsNow } from "#main/launch/landings.ts";
 import { prepareLaunch } from "#main/launch/prepare.ts";
 import { launchControls, setOverride } from "#main/policy/controls.ts";
-import { LAUNCH_OVERRIDE, PAUSED_UNTIL } from "#main/policy/facts.ts";
+import { storeOverride, storePause } from "#main/policy/stored-controls.ts";
 import { findProvider, PROVIDERS } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import { currentFolder, isOn } from "#main/system/environment.ts";
@@ -53,14 +53,14 @@ export const launchFeature = (store: Store): Feature<typeof launchOperations> =>
     },
 
     launch_override_clear(_, caller) {
-      store.settings.set(LAUNCH_OVERRIDE, null);
+      storeOverride(store, null);
       new ActivityLog(store.db).recordChange("Temporary launch override off", caller);
       return launchControls(store);
     },
 
     quota_rules_pause({ minutes }, caller) {
       const length = minutes && Math.round(minutes * MINUTE);
-      store.settings.set(PAUSED_UNTIL, length && Date.now() + length);
+      storePause(store, length);
       new ActivityLog(store.db).recordChange(
         length ? `Rules paused for ${formatDuration(length)}` : "Rules resumed",
         caller,

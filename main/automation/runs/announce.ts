@@ -2,7 +2,8 @@ import { Notices } from "#main/activity/notices.ts";
 import type { Store } from "#main/store/store.ts";
 import type { RunStatus } from "#shared/agents/vocabulary.ts";
 import { DAY } from "#shared/time.ts";
-import { type Run, RunLog } from "./run-log.ts";
+import { RunLog } from "./run-log.ts";
+import type { Run } from "./run.ts";
 
 const NEWS: Partial<Record<RunStatus, string>> = {
   blocked: "was blocked",

@@ -13,7 +13,8 @@ import { blockWords } from "#shared/rules/decision-words.ts";
 import { formatDuration, MINUTE, toIso } from "#shared/time.ts";
 import { type Output, runCaptured } from "./captured-agent.ts";
 import { prepareNextAgent, type NextAgent } from "./next-agent.ts";
-import { type Run, RunLog, type Work } from "./run-log.ts";
+import { RunLog } from "./run-log.ts";
+import type { Work, Run } from "./run.ts";
 
 export type Outcome = Pick<Run, "status" | "message" | "retryAt">;
 

@@ -6,7 +6,8 @@ import { folderOf } from "#main/projects/projects.ts";
 import type { Store } from "#main/store/store.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { promptOf } from "./prompt.ts";
-import { type Run, RunLog, type Work } from "./run-log.ts";
+import { RunLog } from "./run-log.ts";
+import type { Work, Run } from "./run.ts";
 
 /** A run's next agent, and what the gate says of it. */
 export interface NextAgent {

@@ -1,8 +1,8 @@
 import { agentsOf, teamsIn } from "#main/projects/project-items.ts";
 import type { Database } from "#main/store/database.ts";
-import { RunOptions, type Trigger } from "#shared/agents/definitions.ts";
+import type { Trigger } from "#shared/agents/definitions.ts";
 import type { Cause } from "#shared/agents/vocabulary.ts";
-import type { Order } from "./run-log.ts";
+import { type Order, WORK_DEFAULTS } from "./run.ts";
 
 export const subjectOf = (trigger: Pick<Trigger, "id">): string => `trigger:${trigger.id}`;
 
@@ -37,6 +37,6 @@ export function teamOrder(db: Database, teamId: string, brief: string): Order {
     title: name,
     cause: "hand",
     chain: [],
-    work: { ...RunOptions.parse({}), agentIds, brief, payload: null, occasion: null },
+    work: { ...WORK_DEFAULTS, agentIds, brief },
   };
 }

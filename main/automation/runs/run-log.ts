@@ -1,13 +1,19 @@
 import { truncate } from "es-toolkit/compat";
 import type { Database } from "#main/store/database.ts";
-import { type ProcessMark, thisProcess } from "#main/system/process-mark.ts";
-import type { RunOptions } from "#shared/agents/definitions.ts";
 import { type Cause, isActive, type RunStatus } from "#shared/agents/vocabulary.ts";
-import type { RunStep, RunSummary } from "#shared/operations/agents.ts";
+import type { RunStep } from "#shared/operations/agents.ts";
 import { OperationError } from "#shared/operations/errors.ts";
-import type { AccountId } from "#shared/quota/account.ts";
 import type { Origin } from "#shared/rules/vocabulary.ts";
-import { toIso } from "#shared/time.ts";
+import { withDefaults } from "#shared/with-defaults.ts";
+import {
+  NEW_RUN,
+  type Order,
+  ownedByThisProcess,
+  STEP_DEFAULTS,
+  type Work,
+  WORK_DEFAULTS,
+  type Run,
+} from "./run.ts";
 
 /** For each outcome, so that a night of blocked starts does not push out the runs that worked. */
 const KEPT_PER_OUTCOME = 50;
@@ -21,55 +27,11 @@ const ORIGIN_OF: Record<Cause, Origin> = {
   webhook: "webhook",
 };
 
-export interface Work extends RunOptions {
-  agentIds: string[];
-  brief: string;
-  payload: string | null;
-  occasion: string | null;
-}
-
-export interface Order {
-  /** The trigger or team. No two runs of one subject overlap. */
-  subject: string;
-  projectId: string;
-  triggerId: string | null;
-  title: string;
-  cause: Cause;
-  /** The rules that led to it, first to last. */
-  chain: string[];
-  work: Work;
-}
-
-export interface Run extends Omit<Order, "work"> {
-  id: number;
-  origin: Origin;
-  status: RunStatus;
-  message: string | null;
-  startedAt: number;
-  endedAt: number | null;
-  retryAt: number | null;
-  agentsStarted: number;
-  agentsInAll: number;
-  skipped: number;
-  /** The process that carries it out, since when, and its latest agent. */
-  holder: {
-    pid: number;
-    since: number;
-    mark?: ProcessMark;
-    agentPid?: number;
-    agentMark?: ProcessMark;
-    accountId?: AccountId | null;
-  };
-  stopAskedAt: number | null;
-}
-
 interface RunFilter {
   projectId?: string | undefined;
   triggerId?: string | undefined;
   limit: number;
 }
-
-export const ownedByThisProcess = (): Run["holder"] => ({ ...thisProcess(), since: Date.now() });
 
 /** The runs of every host, with their output. */
 export class RunLog {
@@ -89,17 +51,12 @@ export class RunLog {
       }
 
       const state: Omit<Run, "id" | "status"> = {
+        ...NEW_RUN,
         ...order,
         origin: ORIGIN_OF[order.cause],
-        message: null,
         startedAt: Date.now(),
-        endedAt: null,
-        retryAt: null,
-        agentsStarted: 0,
         agentsInAll: work.agentIds.length,
-        skipped: 0,
         holder: ownedByThisProcess(),
-        stopAskedAt: null,
       };
       this.#db.run(
         `INSERT INTO runs (project_id, trigger_id, subject, status, state, work)
@@ -190,7 +147,7 @@ export class RunLog {
   steps(runId: number): RunStep[] {
     return this.#db
       .all<{ step: string }>("SELECT step FROM run_steps WHERE run_id = ? ORDER BY position", runId)
-      .map(({ step }) => JSON.parse(step) as RunStep);
+      .map(({ step }) => withDefaults(JSON.parse(step) as RunStep, STEP_DEFAULTS));
   }
 
   /** Does nothing for a run that was removed meanwhile. */
@@ -205,7 +162,7 @@ export class RunLog {
 
   #storedWork(id: number): Work | null {
     const row = this.#db.get<{ work: string | null }>("SELECT work FROM runs WHERE id = ?", id);
-    return JSON.parse(row?.work ?? "null") as Work | null;
+    return withDefaults(JSON.parse(row?.work ?? "null") as Work | null, WORK_DEFAULTS);
   }
 
   #storeWork(id: number, work: Work): void {
@@ -236,11 +193,6 @@ export class RunLog {
         `SELECT id, status, state FROM runs WHERE ${where}`,
         ...values,
       )
-      .map(({ state, ...row }) => ({ ...(JSON.parse(state) as Run), ...row }));
+      .map(({ state, ...row }) => ({ ...withDefaults(JSON.parse(state) as Run, NEW_RUN), ...row }));
   }
-}
-
-export function summaryOf(run: Run): RunSummary {
-  const { startedAt, endedAt, retryAt } = run;
-  return { ...run, startedAt: toIso(startedAt), endedAt: toIso(endedAt), retryAt: toIso(retryAt) };
 }

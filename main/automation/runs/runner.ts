@@ -8,7 +8,8 @@ import { SECOND } from "#shared/time.ts";
 import { announce } from "./announce.ts";
 import { carryOut, type Outcome } from "./carry-out.ts";
 import { prepareNextAgent } from "./next-agent.ts";
-import { ownedByThisProcess, type Order, type Run, RunLog } from "./run-log.ts";
+import { RunLog } from "./run-log.ts";
+import { type Order, ownedByThisProcess, type Run } from "./run.ts";
 import { endOrphan, tether } from "./tether.ts";
 
 const STOPPED_BY_HAND = "Stopped by hand.";

@@ -9,7 +9,7 @@ import { RateLimit } from "#main/system/rate-limit.ts";
 import { messageOf } from "#shared/operations/errors.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import { triggerOrder } from "../runs/orders.ts";
-import type { Run } from "../runs/run-log.ts";
+import type { Run } from "../runs/run.ts";
 import type { Runner } from "../runs/runner.ts";
 import { Webhooks } from "./webhooks.ts";
 

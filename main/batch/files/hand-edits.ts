@@ -2,8 +2,8 @@ import { isEqual } from "es-toolkit";
 import type { Database } from "#main/store/database.ts";
 import { statOf } from "#main/system/files.ts";
 import { withoutFence } from "#shared/admission/answer.ts";
-import type { Job } from "../batches.ts";
 import { setEdited, type StoredItem, storedUnder } from "../items.ts";
+import type { Job } from "../job.ts";
 import { fieldsOf } from "./result-line.ts";
 import { linesOf, parseObject, textOf } from "./text-file.ts";
 

@@ -15,8 +15,9 @@ import { removeDraftsOf, statOf, writeAtomically } from "#main/system/files.ts";
 import { countOf } from "#shared/admission/words.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { toIso } from "#shared/time.ts";
-import { findBatch, type Job, listBatches } from "../batches.ts";
+import { findBatch, listBatches } from "../batches.ts";
 import { doneItems } from "../items.ts";
+import type { Job } from "../job.ts";
 import { openingOf, takeInHandEdits } from "./hand-edits.ts";
 import { type Line, lineOf } from "./result-line.ts";
 

@@ -4,7 +4,7 @@ import type { Database } from "#main/store/database.ts";
 import { type Budget, type BudgetUnit, type Period, periodAt } from "#shared/admission/budget.ts";
 import { ceilingOf, itemsWithin } from "#shared/admission/plan.ts";
 import { HOUR, MINUTE } from "#shared/time.ts";
-import type { Job } from "../batches.ts";
+import type { Job } from "../job.ts";
 import type { Cost, Room } from "./room.ts";
 
 /** A job on a rolling budget waits until this share of a window's work fits again. */

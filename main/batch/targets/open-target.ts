@@ -1,6 +1,7 @@
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
 import type { Target } from "#shared/operations/batches.ts";
-import { environmentOf, type Job, type KeptModel } from "../batches.ts";
+import { type KeptModel } from "../batches.ts";
+import { environmentOf, type Job } from "../job.ts";
 import type { Deferral, OpenTarget } from "./target.ts";
 
 export async function openTarget(

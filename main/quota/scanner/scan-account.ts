@@ -8,7 +8,7 @@ import type { Store } from "#main/store/store.ts";
 import type { RawReply } from "#main/system/raw-reply.ts";
 import { withTimeLimit } from "#main/system/time-limit.ts";
 import type { Account } from "#shared/quota/account.ts";
-import { DAY, formatDuration, HOUR } from "#shared/time.ts";
+import { DAY, formatDuration, HOUR, isAhead } from "#shared/time.ts";
 import {
   directoryOf,
   isSetUp,
@@ -85,7 +85,7 @@ async function refreshModels(
   const setting = modelsSetting(provider.id);
   const isOurTurn = db.transaction(() => {
     const known = settings.get(setting);
-    const isDue = Date.now() >= known.askAgainAt;
+    const isDue = Date.now() >= known.askAgainAt || isAhead(known.askAgainAt - DAY, Date.now());
     if (isDue) settings.set(setting, { ...known, askAgainAt: Date.now() + HOUR });
     return isDue;
   });

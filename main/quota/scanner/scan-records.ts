@@ -2,6 +2,7 @@ import type { Scan } from "#main/providers/provider.ts";
 import type { Database } from "#main/store/database.ts";
 import type { AccountId, Reading } from "#shared/quota/account.ts";
 import { type LimitHit, placeLimit } from "#shared/quota/limit.ts";
+import { isAhead } from "#shared/time.ts";
 import { type Defaults, withDefaults } from "#shared/with-defaults.ts";
 import { History } from "./history.ts";
 import { afterScan, NEVER_SCANNED, type ScanRecord } from "./schedule.ts";
@@ -47,8 +48,10 @@ export class ScanRecords {
 
   /** Tells every process that a run on this account has hit a limit. */
   noteLimit(id: AccountId, hit: LimitHit): void {
-    const isNews = ({ limit }: ScanRecord): boolean => hit.at > (limit?.at ?? 0);
-    if (!isNews(this.get(id))) return;
+    const now = Date.now();
+    const isNews = ({ limit }: ScanRecord): boolean =>
+      !limit || hit.at > limit.at || isAhead(limit.at, now);
+    if (isAhead(hit.at, now) || !isNews(this.get(id))) return;
 
     this.#db.transaction(() => {
       const record = this.get(id);

@@ -2,7 +2,7 @@ import type { Identity, PollingLimits, Scan } from "#main/providers/provider.ts"
 import type { Reading, ScanFailure } from "#shared/quota/account.ts";
 import type { KnownLimit } from "#shared/quota/limit.ts";
 import { withUnreadGauges } from "#shared/quota/reading.ts";
-import { HOUR, MINUTE, SECOND } from "#shared/time.ts";
+import { HOUR, isAhead, MINUTE, SECOND } from "#shared/time.ts";
 
 /** All that is known about reading one account. */
 export interface ScanRecord {
@@ -43,7 +43,6 @@ export interface Want {
 }
 
 const LEASE_MARGIN = 10 * SECOND;
-const CLOCK_SLACK = MINUTE;
 
 /** A lease outlives its scan's time limit only when its process died. */
 export function isScanning(
@@ -68,7 +67,7 @@ export function isDue(record: ScanRecord, { maxAge, limits, signedInAt, now }: W
   if (backOffUntil(record, now) !== null) return false;
 
   const last = attempts.at(-1);
-  if (maxAge === 0 || last === undefined || last > now + CLOCK_SLACK) return true;
+  if (maxAge === 0 || last === undefined || isAhead(last, now)) return true;
   if (attemptsInLastHour(record, now).length >= limits.perHour) return false;
   if (signedInAt > last + 1 && signedInAt <= now + 1) return true;
   if (failure || !reading) return now - last >= retryAfter;
@@ -121,7 +120,7 @@ export function afterScan(record: ScanRecord, scan: Scan, now: number): ScanReco
 /** By when they were taken, not by when they came, unless the clock has been set back since. */
 function newer(held: Reading | null, offered: Reading | undefined, now: number): Reading | null {
   if (!held || !offered) return offered ?? held;
-  return offered.readAt >= held.readAt || held.readAt > now + CLOCK_SLACK
+  return offered.readAt >= held.readAt || isAhead(held.readAt, now)
     ? withUnreadGauges(offered, held)
     : held;
 }
