@@ -55,7 +55,7 @@ test("a cache that is months old goes when another is written", async ({ box }) 
   utimesSync(old, 0, 0);
   await box.spillway(["budgets"]);
 
-  expect(readdirSync(dirname(old))).toEqual([expect.stringMatching(/^budgets/)]);
+  expect(readdirSync(dirname(old))).toEqual([expect.stringMatching(/budgets/)]);
 });
 
 test("a damaged cache is passed over and replaced", async ({ box }) => {

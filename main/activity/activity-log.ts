@@ -12,6 +12,8 @@ export interface ActivityFilter {
   provider?: string | undefined;
   beforeId?: number | undefined;
   limit: number;
+  /** An entry has a line for each rule, so these are most of what is read. */
+  withTraces?: boolean;
 }
 
 type Detail = Omit<ActivityEntry, "id" | "at" | "kind" | "outcome" | "provider" | "trace"> & {
@@ -51,7 +53,14 @@ export class ActivityLog {
     this.record({ kind: "change", outcome: "done", summary, origin: caller, ruleIds });
   }
 
-  list({ kinds, outcomes, provider, beforeId, limit }: ActivityFilter): ActivityEntry[] {
+  list({
+    kinds,
+    outcomes,
+    provider,
+    beforeId,
+    limit,
+    withTraces = true,
+  }: ActivityFilter): ActivityEntry[] {
     const rows = this.#db.all<Row>(
       `SELECT * FROM activity
        WHERE id < ?1
@@ -67,7 +76,8 @@ export class ActivityLog {
     );
     return rows.map(({ at, detail, ...row }) => {
       const { trace, ...rest } = JSON.parse(detail) as Detail;
-      const lines = Array.isArray(trace) ? trace : unpackTrace(this.#db, trace);
+      const wanted = withTraces ? trace : [];
+      const lines = Array.isArray(wanted) ? wanted : unpackTrace(this.#db, wanted);
       return { ...row, at: toIso(at), ...rest, trace: lines };
     });
   }

@@ -17,10 +17,8 @@ import { mayBillUnseen } from "#shared/rules/room.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { toIso } from "#shared/time.ts";
 
-export function usageOverview(
-  store: Store,
-  facts = loadFacts(store),
-): { accounts: AccountUsage[] } {
+export function usageOverview(store: Store): { accounts: AccountUsage[] } {
+  const facts = loadFacts(store);
   return {
     accounts: worthShowing(facts.accounts).map((account) => accountUsage(store, account, facts)),
   };

@@ -129,6 +129,8 @@ function onFolderAccount({ env: ours }: Installation, request: LaunchRequest): E
 
 function record(store: Store, prepared: PreparedLaunch, say: Say): void {
   try {
+    // The agent should not wait for the disk. A power cut may lose this record, and harms no other.
+    store.db.get("PRAGMA synchronous = NORMAL");
     recordLaunch(store, prepared, prepared.request.pid ?? process.pid);
   } catch (error) {
     say(`Spillway warning: this launch is not recorded. ${messageOf(error)}`);

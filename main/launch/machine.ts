@@ -60,7 +60,7 @@ export function machineOf(
       return {
         accountOn: memoize((id: string) => route.accountOn(id)),
         obstacleOn(steps) {
-          const key = JSON.stringify(steps.map(({ to, rule }) => [to, rule?.id]));
+          const key = JSON.stringify(steps.map(({ to, rule }) => [to, rule?.id, rule?.action]));
           if (!obstacles.has(key)) obstacles.set(key, route.obstacleOn(steps));
           return obstacles.get(key) ?? null;
         },

@@ -1,5 +1,8 @@
+import { memoize } from "es-toolkit";
 import { RuleBook } from "#main/policy/rule-book.ts";
 import { triggerWarnings } from "#main/policy/trigger-checks.ts";
+import type { Restriction } from "#main/providers/customizations.ts";
+import type { Provider } from "#main/providers/provider.ts";
 import { findProvider } from "#main/providers/providers.ts";
 import { SWITCHED_OFF } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
@@ -26,21 +29,25 @@ export class RuleLister {
   readonly facts: Facts;
   readonly #store: Store;
   readonly #book: RuleBook;
+  readonly #providersOff: string[];
   readonly #effects: Effects;
-  readonly #cwd: string;
+  readonly #lostBetween: (pair: [source: Provider, target: Provider]) => Restriction[];
 
   /** `cwd` is where a plain launch is taken to be typed. */
   constructor(store: Store, facts: Facts, cwd = homeOf(store.env)) {
     this.facts = facts;
     this.#store = store;
     this.#book = new RuleBook(store);
+    this.#providersOff = store.settings.get(SWITCHED_OFF);
     this.#effects = new Effects(facts, machineOf(store, facts.accounts, cwd));
-    this.#cwd = cwd;
+    this.#lostBetween = memoize(([source, target]) => unenforceable(store, source, target, cwd), {
+      getCacheKey: (pair) => pair.map(({ id }) => id).join(),
+    });
   }
 
   listing(rule: Rule): RuleListing {
     const { rules, providers } = this.facts;
-    const gone = [...this.#switchedOff(rule), ...this.#book.check(rule, providers).problems];
+    const gone = [...this.#switchedOff(rule), ...this.#book.problemsOf(rule, providers)];
     const isBroken = gone.some(({ field }) => NEEDED.test(field));
     const status = this.status(rule);
     const looksFine = status.state === "idle" || status.state === "no-reading";
@@ -60,7 +67,7 @@ export class RuleLister {
 
   #switchedOff(rule: Rule): Problem[] {
     const named = [rule.condition.provider, otherProviderOf(rule)];
-    const off = this.#store.settings.get(SWITCHED_OFF).filter((id) => named.includes(id));
+    const off = this.#providersOff.filter((id) => named.includes(id));
     return off.map((id) => ({
       field: "provider",
       message: `${providerName(this.facts.providers, id)} is switched off in Settings`,
@@ -105,7 +112,7 @@ export class RuleLister {
     );
     if (!source || !target || targetOf(rule.action)?.acceptTargetSettings) return null;
 
-    const lost = unenforceable(this.#store, source, target, this.#cwd);
+    const lost = this.#lostBetween([source, target]);
     if (lost.length === 0) return null;
     return `${target.name} cannot enforce ${restrictionWords(lost, this.#store.env)}.`;
   }

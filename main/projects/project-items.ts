@@ -1,13 +1,8 @@
 import { deburr } from "es-toolkit";
 import type { Database } from "#main/store/database.ts";
-import {
-  Assignee,
-  MAX_PER_PROJECT,
-  type SavedAgent,
-  type Team,
-  type Trigger,
-} from "#shared/agents/definitions.ts";
+import type { Assignee, SavedAgent, Team, Trigger } from "#shared/agents/definitions.ts";
 import { upgradeAgent, upgradeTeam, upgradeTrigger } from "#shared/agents/upgrade.ts";
+import { MAX_PER_PROJECT } from "#shared/agents/vocabulary.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 
 interface Item {

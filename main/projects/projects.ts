@@ -3,7 +3,8 @@ import type { Database } from "#main/store/database.ts";
 import type { Store } from "#main/store/store.ts";
 import { type Env, expandHome, homeOf } from "#main/system/environment.ts";
 import { canonical, statOf } from "#main/system/files.ts";
-import { MAX_PROJECTS, type Project } from "#shared/agents/definitions.ts";
+import type { Project } from "#shared/agents/definitions.ts";
+import { MAX_PROJECTS } from "#shared/agents/vocabulary.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import { newId } from "./project-items.ts";
 

@@ -4,6 +4,9 @@ import type { Gauge } from "../quota/gauge.ts";
 export const TOOL_ACCESS = ["none", "read", "edit"] as const;
 export type ToolAccess = (typeof TOOL_ACCESS)[number];
 
+/** What a quotation mark is in a file of items. */
+export const QUOTE_MEANINGS = ["wrap", "text"] as const;
+
 /** Cached input counts as input, and reasoning as output. */
 export interface Usage {
   tokensIn: number;

@@ -11,8 +11,9 @@ export const LEAF_NAMES: Record<Leaf, string> = {
 
 export type Unit = BudgetUnit | "percent";
 
+/** "1,234". The first `toLocaleString` would cost a command more than all of its work. */
 export function formatCount(count: number): string {
-  return Math.round(count).toLocaleString("en-US");
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function countOf(count: number, noun: string): string {
@@ -22,7 +23,7 @@ export function countOf(count: number, noun: string): string {
 export function formatAmount(amount: number, unit: Unit): string {
   if (unit === "tokens") return countOf(Math.round(amount), "token");
   if (unit === "requests") return countOf(Math.floor(amount), "request");
-  return `${amount.toLocaleString("en-US", { maximumSignificantDigits: 2 })}%`;
+  return `${Number(amount.toPrecision(2))}%`;
 }
 
 export function describeWindow(window: BudgetWindow): string {

@@ -1,11 +1,8 @@
 import { z } from "zod";
-import { Effort, Label, ModelId } from "../rules/rule.ts";
+import { Effort, Label, ModelId } from "../rules/fields.ts";
 import { AGENT_DEFAULTS, SCHEDULE_DEFAULTS, TRIGGER_DEFAULTS } from "./defaults.ts";
 import { PERMISSIONS } from "./vocabulary.ts";
 
-export const MAX_PROJECTS = 200;
-/** Of agents, of teams and of triggers, in one project. */
-export const MAX_PER_PROJECT = 200;
 export const MAX_TEAM_SIZE = 20;
 export const MAX_BRIEF = 100_000;
 

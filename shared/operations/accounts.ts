@@ -2,7 +2,7 @@ import { z } from "zod";
 import { WINDOWS } from "../quota/gauge.ts";
 import { FATES, TIERS } from "../quota/provider.ts";
 import { ACCOUNT_STATUSES } from "../quota/reading.ts";
-import { Label } from "../rules/rule.ts";
+import { Label } from "../rules/fields.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
 const Labelled = z.object({ id: z.string(), label: z.string() });

@@ -30,6 +30,7 @@ export const activityOperations = {
       provider: z.string().optional(),
       beforeId: z.int().optional(),
       limit: z.int().min(1).max(1000).default(50),
+      withTraces: z.boolean().default(true).describe("False leaves each trace empty."),
     }),
     output: z.object({ entries: z.array(ActivityEntry) }),
     effect: "read",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Percent } from "../rules/rule.ts";
+import { Percent } from "../rules/fields.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
 export const UsageAlerts = z.strictObject({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { TOOL_ACCESS } from "../admission/answer.ts";
+import { QUOTE_MEANINGS, TOOL_ACCESS } from "../admission/answer.ts";
 import { BATCH_DEFAULTS } from "../admission/batch-defaults.ts";
 import { columnsIn } from "../admission/template.ts";
 import { ERROR_CODES } from "./errors.ts";
@@ -8,8 +8,6 @@ import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
 export const ITEM_FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl", "lines"] as const;
 export type ItemFormat = (typeof ITEM_FORMATS)[number];
-
-export const QUOTE_MEANINGS = ["wrap", "text"] as const;
 
 const Text = z.string().min(1, "is empty");
 /** It goes on a command line, where it must not pass for a flag. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Effort, ModelId } from "../rules/rule.ts";
+import { Effort, ModelId } from "../rules/fields.ts";
 import { ORIGINS } from "../rules/vocabulary.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
-import { GaugeEvidence } from "./rules.ts";
+import { GaugeEvidence } from "./usage.ts";
 
 export const TraceLine = z.object({
   ruleId: z.string(),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Label } from "../rules/rule.ts";
+import { Label } from "../rules/fields.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
 const PORT_RANGE = "must be a whole number from 1024 to 65535";

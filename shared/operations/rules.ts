@@ -1,15 +1,10 @@
 import { z } from "zod";
+import { Label } from "../rules/fields.ts";
 import { ActionPatch, ConditionPatch } from "../rules/patch.ts";
-import { Label, MAX_RULES, Rule, RuleId } from "../rules/rule.ts";
+import { MAX_RULES, Rule, RuleId } from "../rules/rule.ts";
 import { ProviderListing } from "./accounts.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
-import { GaugeValue, Point } from "./usage.ts";
-
-export const GaugeEvidence = GaugeValue.extend({
-  accountId: z.string(),
-  readAt: Instant,
-  refusal: z.string().optional().describe("Set where a refusal counts as a full gauge."),
-});
+import { GaugeEvidence, Point } from "./usage.ts";
 
 const RuleStatus = z.object({
   state: z
@@ -37,7 +32,6 @@ export const RuleListing = Rule.extend({
   warnings: z.array(Warning),
 });
 
-export type GaugeEvidence = z.output<typeof GaugeEvidence>;
 export type RuleStatus = z.output<typeof RuleStatus>;
 export type RuleWarning = z.output<typeof Warning>;
 export type RuleListing = z.output<typeof RuleListing>;

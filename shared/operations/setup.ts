@@ -32,10 +32,6 @@ export type ShimsReport = z.output<typeof Report>;
 export type Obstacle = z.output<typeof Obstacle>;
 export type Check = z.output<typeof Check>;
 
-export function adviceFor({ kind, message }: Obstacle): string {
-  return kind === "start-up-file" ? `${message} Run: spillway shims install --edit-shell` : message;
-}
-
 export const setupOperations = {
   shims_status: {
     summary: "Which commands have a shim.",

@@ -10,7 +10,7 @@ const Unit = z
   .string()
   .describe('An ISO currency code, "credits" or "requests". Amounts are in whole units.');
 
-export const GaugeValue = z.object({
+const GaugeValue = z.object({
   window: GaugeWindow,
   pool: z.string().nullable().describe("The model group; null for the whole account."),
   label: z.string(),
@@ -21,6 +21,12 @@ export const GaugeValue = z.object({
     .object({ unit: Unit, used: z.number(), limit: z.number() })
     .optional()
     .describe("What the gauge counts, where the provider says."),
+});
+
+export const GaugeEvidence = GaugeValue.extend({
+  accountId: z.string(),
+  readAt: Instant,
+  refusal: z.string().optional().describe("Set where a refusal counts as a full gauge."),
 });
 
 const GaugeUsage = GaugeValue.extend({
@@ -64,6 +70,7 @@ const Overview = z.object({ accounts: z.array(AccountUsage) });
 
 export const Point = z.object({ at: Instant, usedPercent: z.number().nullable() });
 
+export type GaugeEvidence = z.output<typeof GaugeEvidence>;
 export type GaugeUsage = z.output<typeof GaugeUsage>;
 export type AccountUsage = z.output<typeof AccountUsage>;
 export type Point = z.output<typeof Point>;

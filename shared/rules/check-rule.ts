@@ -15,7 +15,11 @@ export function checkRule(
   return { rule: parsed.data, problems: [...problemsIn(parsed.data, catalog)] };
 }
 
-function* problemsIn({ condition, action }: CheckedRule, catalog: Catalog): Generator<Problem> {
+/** For a rule whose form is known to be right, as a stored one's is. */
+export function* problemsIn(
+  { condition, action }: CheckedRule,
+  catalog: Catalog,
+): Generator<Problem> {
   const watched = providerIn(catalog, condition.provider);
   if (!watched) {
     yield unknown("condition.provider", condition.provider, "a provider with a quota", catalog);

@@ -1,5 +1,5 @@
 import type { DecisionReport, TraceLine } from "../operations/launches.ts";
-import type { GaugeEvidence } from "../operations/rules.ts";
+import type { GaugeEvidence } from "../operations/usage.ts";
 import { lastReset } from "../quota/gauge.ts";
 import type { Catalog } from "../quota/provider.ts";
 import {

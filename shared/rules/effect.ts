@@ -71,7 +71,9 @@ export class Effects {
       probe: this.#machine.probeFor(launch),
       consulted: new Set<AccountId>(),
     };
-    const destination = destinationOfRule({ rule: asLaunchRule(rule), gauge: null }, context);
+    // With no id, rules that act alike are one question to the machine.
+    const unnamed = asLaunchRule({ ...rule, id: "" });
+    const destination = destinationOfRule({ rule: unnamed, gauge: null }, context);
     return "obstacle" in destination ? destination.obstacle : null;
   }
 

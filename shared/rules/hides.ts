@@ -16,8 +16,8 @@ export function hides(earlier: Rule, later: Rule): boolean {
   return (
     (scope === "all" || scope === later.action.scope) &&
     (launchModels === "all" || later.action.launchModels === "pool") &&
-    isNeverSkippedAlone(earlier.action, later.action) &&
-    isImpliedBy(earlier.condition, later.condition)
+    isImpliedBy(earlier.condition, later.condition) &&
+    isNeverSkippedAlone(earlier.action, later.action)
   );
 }
 

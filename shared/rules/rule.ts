@@ -7,6 +7,7 @@ import {
   RULE_DEFAULTS,
   THRESHOLD_DEFAULTS,
 } from "./defaults.ts";
+import { Effort, Id, Label, ModelId, Percent } from "./fields.ts";
 import { COMPARATORS, NEAR_RESET_MINUTES, PICKS, SCOPES } from "./vocabulary.ts";
 
 export const MAX_RULES = 500;
@@ -14,21 +15,6 @@ export const MAX_RULES = 500;
 export const RuleId = z
   .string()
   .regex(/^[\w.:-]{1,64}$/, "must be 1 to 64 letters, digits or . : _ -");
-
-export const Label = z
-  .string()
-  .trim()
-  .max(200, "must be at most 200 characters")
-  .regex(/^\P{Cc}*$/u, "must be one line, with no control characters");
-
-const Id = Label.min(1, "must not be empty");
-
-/** It becomes an argument of a CLI, which must not take it for a flag. */
-export const ModelId = Id.regex(/^[^-]/, 'must not start with "-"');
-export const Effort = z.string().regex(/^[a-z][a-z-]{0,31}$/, "must be an effort such as high");
-
-const PERCENT_RANGE = "must be a number from 1 to 100";
-export const Percent = z.number(PERCENT_RANGE).min(1, PERCENT_RANGE).max(100, PERCENT_RANGE);
 
 export const Threshold = z.strictObject({
   window: z.enum(["any", ...WINDOWS]).default(THRESHOLD_DEFAULTS.window),

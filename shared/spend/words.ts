@@ -23,7 +23,14 @@ export function describeShare(percent: number, gaugeName: string): string {
   return `${percent < 0.5 ? "under 1%" : `about ${formatShare(percent)}`} of ${gaugeName}`;
 }
 
-/** "940", "12.3K", "1.24B". */
+const THOUSANDS = ["", "K", "M", "B", "T"];
+
+/** "940", "12.3K", "1.24B". `Intl` takes too long to load for a command. */
 export function formatTokens(count: number): string {
-  return count.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+  const rounded = Number(count.toPrecision(3));
+  const step = Math.max(
+    0,
+    THOUSANDS.findLastIndex((_, power) => rounded >= 1000 ** power),
+  );
+  return `${rounded / 1000 ** step}${THOUSANDS[step]}`;
 }

@@ -10,12 +10,13 @@ const folder = import.meta.dirname;
 const name = basename(import.meta.filename, ".cjs");
 const main = `./${name}-main.cjs`;
 
-// Each command calls other functions, so each has a cache of its own.
-const word = name === "spillway" ? (/^[a-z-]+$/.exec(process.argv[2] ?? "")?.[0] ?? name) : name;
+// Each command calls other functions, so each has a cache of its own, named by its first words.
+const words = process.argv.slice(2, name === "spillway" ? 4 : 2);
+const cacheName = [name, ...words.filter((word) => /^[a-z-]+$/.test(word)), process.version];
 const cacheFolder =
   process.env.SPILLWAY_TEST_CODE_CACHE || join(dataFolder(process.env), "code-cache");
 const cache = new CodeCache(
-  join(cacheFolder, `${word}-${process.version}.cache`),
+  join(cacheFolder, `${cacheName.join("_")}.cache`),
   // Every other file has the hash of its content in its name.
   `${folder} ${statSync(join(folder, main)).ctimeMs}`,
 );
@@ -24,7 +25,7 @@ process.once("exit", (code) => code === 0 && cache.save());
 
 /** Parts of Node that take milliseconds to load, and that most who import them never call. */
 const SLOW_TO_LOAD =
-  /^node:(child_process|crypto|https?|net|tls|tty|zlib|readline|worker_threads|(fs|stream)\/\w+)$/;
+  /^(node:)?(child_process|crypto|https?|net|tls|tty|zlib|readline|worker_threads|(fs|stream)\/\w+)$/;
 
 function onFirstUse(id: string): object {
   let loaded: object | undefined;

@@ -1,16 +1,11 @@
 import type { Core } from "#main/app/core.ts";
 import type { Call } from "#shared/operations/table.ts";
-import { installation } from "./installation.ts";
 
 /** Hosts the core for one command. It is loaded here, so that `run` and `--help` never pay for it. */
 export async function withCore<T>(work: (call: Call, core: Core) => Promise<T>): Promise<T> {
-  const [{ openCore }, { callAs }] = await Promise.all([
-    import("../open-core.ts"),
-    import("#main/app/dispatcher.ts"),
-  ]);
-  const core = openCore(installation);
+  const { call, core } = (await import("./command-core.ts")).openCommandCore();
   try {
-    return await work(callAs(core.dispatch, "cli"), core);
+    return await work(call, core);
   } finally {
     await core.close();
   }

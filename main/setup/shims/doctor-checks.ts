@@ -1,7 +1,8 @@
 import type { Provider } from "#main/providers/provider.ts";
 import { isInstalled } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
-import { adviceFor, type Check } from "#shared/operations/setup.ts";
+import type { Check } from "#shared/operations/setup.ts";
+import { adviceFor } from "#shared/shim-words.ts";
 import { checkShims } from "./reach.ts";
 import { shimsCallAnotherCopy } from "./shims.ts";
 

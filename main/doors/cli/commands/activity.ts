@@ -33,7 +33,11 @@ export function addActivity(program: Command): void {
     .action(async (options: ActivityOptions) => {
       print(
         options,
-        await callOnce("activity_list", { limit: options.limit, provider: options.provider }),
+        await callOnce("activity_list", {
+          limit: options.limit,
+          provider: options.provider,
+          withTraces: Boolean(options.why ?? options.json),
+        }),
         ({ entries }) => {
           if (entries.length === 0) return "Nothing has happened yet.";
           const rows = columns(

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { statOf } from "#main/system/files.ts";
-import { TOOL_ACCESS } from "#shared/admission/answer.ts";
+import { QUOTE_MEANINGS, TOOL_ACCESS } from "#shared/admission/answer.ts";
 import { asOneLine } from "#shared/admission/words.ts";
-import { QUOTE_MEANINGS } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Input } from "#shared/operations/table.ts";
 import { decimal, tokenCount } from "../amounts.ts";

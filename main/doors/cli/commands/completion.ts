@@ -1,22 +1,26 @@
 import { Argument, type Command } from "commander";
+import { loadFacts } from "#main/policy/facts.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
+import { survey, worthShowing } from "#main/quota/accounts/survey.ts";
+import { ruleTitle } from "#shared/rules/sentence.ts";
 import { candidatesFor, type Names, SCRIPTS } from "../completion.ts";
 import { examples } from "../options.ts";
 import { printText } from "../print.ts";
-import { callOnce } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 
 const NAMES: Names = {
   providers: async () => PROVIDERS.map(({ id, name }) => ({ word: id, description: name })),
-  accounts: async () =>
-    (await callOnce("usage_overview", {})).accounts.map(({ id, label }) => ({
-      word: id,
-      description: label,
-    })),
-  rules: async () =>
-    (await callOnce("quota_rules_list", {})).rules.map(({ id, title }) => ({
-      word: id,
-      description: title,
-    })),
+  accounts: () =>
+    withStore((store) =>
+      worthShowing(survey(store).accounts).map(({ id, label }) => ({
+        word: id,
+        description: label,
+      })),
+    ),
+  async rules() {
+    const { rules, providers } = await withStore(loadFacts);
+    return rules.map((rule) => ({ word: rule.id, description: ruleTitle(rule, providers) }));
+  },
 };
 
 export function addCompletion(program: Command): void {

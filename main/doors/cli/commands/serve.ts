@@ -51,7 +51,7 @@ async function logEvents(call: Call, core: Core): Promise<() => void> {
     const { runs } = await call("runs_list", { limit: 100 });
     const lines = new Map([
       ...new ActivityLog(core.store.db)
-        .list({ limit: 100 })
+        .list({ limit: 100, withTraces: false })
         .toReversed()
         .map(({ id, summary }) => [`activity ${id}`, summary] as const),
       ...new Notices(core.store)

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { adviceFor, type ShimsReport } from "#shared/operations/setup.ts";
+import type { ShimsReport } from "#shared/operations/setup.ts";
+import { adviceFor } from "#shared/shim-words.ts";
 import { examples, type JsonOption, jsonOption } from "../options.ts";
 import { print } from "../print.ts";
 import { callOnce, withCore } from "../with-core.ts";

@@ -1,17 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { usageOverview } from "#main/app/usage-overview.ts";
 import { RunningAgents } from "#main/launch/running-agents.ts";
-import { loadFacts } from "#main/policy/facts.ts";
+import { survey } from "#main/quota/accounts/survey.ts";
 import { scanElsewhere } from "#main/quota/scanner/scan-elsewhere.ts";
-import { openStore } from "#main/store/store.ts";
+import type { Store } from "#main/store/store.ts";
 import type { Output } from "#shared/operations/table.ts";
 import { MINUTE } from "#shared/time.ts";
-import { installation } from "../installation.ts";
 import { examples, type JsonOption, jsonOption, wholeNumber } from "../options.ts";
 import { print, printText } from "../print.ts";
 import { agentOfPane, LINE_PARTS, type LinePart, usageLine } from "../usage-line.ts";
 import { usageBars } from "../usage-view.ts";
 import { callOnce } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 
 interface UsageOptions extends JsonOption {
   refresh?: boolean;
@@ -50,7 +49,8 @@ export function addUsage(program: Command): void {
       ),
     )
     .action(async (options: UsageOptions) => {
-      if (options.format === "line" && !options.json) printText(await statusLine(options));
+      if (options.format === "line" && !options.json)
+        printText(await withStore((store) => statusLine(store, options)));
       else
         print(options, await readUsage(options), ({ accounts }) => usageBars(accounts, Date.now()));
     });
@@ -60,24 +60,20 @@ function readUsage({ refresh }: UsageOptions): Promise<Output<"usage_refresh">> 
   return callOnce("usage_refresh", { onlyIfOld: !refresh });
 }
 
-/** It runs every few seconds, so like a shim it opens the store and not the core. */
-async function statusLine(options: UsageOptions): Promise<string> {
+/** It runs every few seconds, so like a shim it asks the store and not the core. */
+async function statusLine(store: Store, options: UsageOptions): Promise<string> {
   const { refresh, show = [], pane } = options;
-  const store = openStore(installation);
-  try {
-    // A prompt must not wait for a provider, so it shows what is stored and reads for next time.
-    const facts = loadFacts(store);
-    const showsStored = !refresh && facts.accounts.some(({ reading }) => reading);
-    if (showsStored) await scanElsewhere(store, facts.accounts, 5 * MINUTE);
-    const { accounts } = showsStored ? usageOverview(store, facts) : await readUsage(options);
+  // A prompt must not wait for a provider, so it shows what is stored and reads for next time.
+  let known = survey(store);
+  if (refresh || !known.accounts.some(({ reading }) => reading)) {
+    await readUsage(options);
+    known = survey(store);
+  } else await scanElsewhere(store, known.accounts, 5 * MINUTE);
 
-    const wantsAgent = pane !== undefined || show.includes("agent");
-    const agents = wantsAgent ? new RunningAgents(store.db).list() : [];
-    const current = agentOfPane(agents, pane)?.accountId ?? null;
-    return usageLine(accounts, { show, current, now: Date.now() });
-  } finally {
-    store.db.close();
-  }
+  const wantsAgent = pane !== undefined || show.includes("agent");
+  const agents = wantsAgent ? new RunningAgents(store.db).list() : [];
+  const current = agentOfPane(agents, pane)?.accountId ?? null;
+  return usageLine(known, { show, current, now: Date.now() });
 }
 
 function lineParts(text: string): LinePart[] {
