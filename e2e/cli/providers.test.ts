@@ -58,7 +58,8 @@ test("every gauge is read through the user's proxy, each key on its own host, an
   ).toEqual([["api.kimi.ai"], ["api2.cursor.sh"], ["opencode.ai"], ["api.z.ai"]]);
 
   const { providers } = await box.json(["rules", "list"]);
-  expect(providers.slice(2).map(({ models }) => models.length)).toEqual([2, 2, 4, 3, 4]);
+  const signedIn = providers.slice(2).filter(({ accounts: own }) => own.length > 0);
+  expect(signedIn.map(({ models }) => models.length)).toEqual([2, 2, 4, 3, 4]);
   const stored = readdirSync(box.spillwayHome)
     .map((name) => join(box.spillwayHome, name))
     .filter((file) => statSync(file).isFile());

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { MAKERS } from "#e2e/support/makers.ts";
 import { addAccount, BLOCK, REDIRECT, rule, TO_CODEX, useRules } from "#e2e/support/rules.ts";
 import { expect, test } from "#e2e/support/test.ts";
 import { addTeam, addTrigger } from "#e2e/support/triggers.ts";
@@ -112,7 +113,7 @@ test("a long answer is handed on whole, even to where a rule sends the next agen
   );
 });
 
-test.for(["grok", "kimi", "cursor", "antigravity", "opencode"])(
+test.for(Object.keys(MAKERS).slice(2))(
   "a trigger runs on %s, with its brief",
   async (provider, { box }) => {
     box.signIn(provider);

@@ -1,7 +1,9 @@
+import { unpackedCopilot } from "./real-clis/copilot.ts";
 import { unpackedGrok } from "./real-clis/grok.ts";
 import { antigravitySignIn } from "./sign-ins/antigravity.ts";
 import { claudeSignIn } from "./sign-ins/claude.ts";
 import { codexSignIn } from "./sign-ins/codex.ts";
+import { copilotSignIn } from "./sign-ins/copilot.ts";
 import { cursorSignIn } from "./sign-ins/cursor.ts";
 import { grokSignIn } from "./sign-ins/grok.ts";
 import { kimiSignIn } from "./sign-ins/kimi.ts";
@@ -10,6 +12,7 @@ import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import { antigravityService } from "./stand-in/antigravity.ts";
 import { claudeService } from "./stand-in/claude.ts";
 import { codexService } from "./stand-in/codex.ts";
+import { copilotService } from "./stand-in/copilot.ts";
 import { cursorService } from "./stand-in/cursor.ts";
 import { grokService } from "./stand-in/grok.ts";
 import { kimiService } from "./stand-in/kimi.ts";
@@ -32,6 +35,7 @@ export const MAKERS = {
   cursor: { signIn: cursorSignIn, service: cursorService },
   antigravity: { signIn: antigravitySignIn, service: antigravityService },
   opencode: { signIn: opencodeSignIn, service: opencodeService },
+  copilot: { signIn: copilotSignIn, service: copilotService, realProgram: unpackedCopilot },
 } satisfies Record<string, Maker>;
 
 export type ProviderName = keyof typeof MAKERS;

@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type App, expect, test } from "#e2e/support/app.ts";
+import { PROVIDERS } from "#main/providers/providers.ts";
 
 /** The options of a select that cannot be chosen, as "label: why not". */
 async function refusedIn(app: App, label: string): Promise<string[]> {
@@ -51,6 +54,9 @@ test("the editor offers what each provider can do, and says why not the rest", a
 
   await app.press(/^Then/);
   await app.choose("Action", "Change provider, model or effort");
-  expect(await refusedIn(app, "Launch on")).toEqual(["Antigravity: Not installed"]);
+  const absent = PROVIDERS.filter(({ command }) => !existsSync(join(box.clisDir, command)));
+  expect(await refusedIn(app, "Launch on")).toEqual(
+    absent.map(({ name }) => `${name}: Not installed`),
+  );
   await expect(app.select("Effort")).toBeDisabled();
 });

@@ -9,6 +9,7 @@ import {
 import {
   CannotFollow,
   type Invocation,
+  type Restricted,
   type Rewrite,
   type Worktree,
 } from "#main/providers/launch-syntax.ts";
@@ -75,6 +76,10 @@ export function carryCustomizations(store: Store, target: Command, crossing: Cro
   return {
     args: noted?.args ?? restricted.args,
     env: noted?.env ?? restricted.env,
+    prepare() {
+      rewrite.prepare?.();
+      noted?.prepare?.();
+    },
     losses: [
       ...(lost.length > MAX_NAMED_IN_A_LINE
         ? [`${lost.length} restrictions that you accepted to leave`]
@@ -127,7 +132,7 @@ function enforce(
   { provider, invocation }: Command,
   restrictions: readonly Restriction[],
   own: Customizations,
-): { rewrite: Pick<Invocation, "args" | "env">; lost: Restriction[] } {
+): { rewrite: Rewrite & Pick<Invocation, "env">; lost: Restriction[] } {
   const bans = restrictions.flatMap((restriction) => restriction.bans);
   const guard = [
     ...(AS_NODE.ELECTRON_RUN_AS_NODE ? ["env", "ELECTRON_RUN_AS_NODE=1"] : []),
@@ -137,8 +142,9 @@ function enforce(
   const {
     args,
     env = invocation.env,
+    prepare,
     unenforced,
-  } = provider.launch.restrict?.(invocation, bans, guard.map(quote).join(" ")) ?? {
+  }: Restricted = provider.launch.restrict?.(invocation, bans, guard.map(quote).join(" ")) ?? {
     ...invocation,
     unenforced: bans,
   };
@@ -149,7 +155,7 @@ function enforce(
   const lost = restrictions.filter(
     (each) => !isObeyed(each) && each.bans.some((ban) => unenforced.includes(ban)),
   );
-  return { rewrite: { args, env }, lost };
+  return { rewrite: { args, env, prepare }, lost };
 }
 
 /** A path in the project means the same path in the worktree. */

@@ -16,7 +16,7 @@ import { factsForLaunch, judgeLaunch } from "./gate.ts";
 import { handOver } from "./hand-over.ts";
 import { passingOn } from "./inherited.ts";
 import type { HandOverRequest, LaunchRequest } from "./launch-request.ts";
-import { programFor } from "./program.ts";
+import { namesakeFor, programFor } from "./program.ts";
 import { reopened } from "./reopen.ts";
 import {
   mayCrossWithConversation,
@@ -24,7 +24,7 @@ import {
   resumedConversation,
   wayBackNews,
 } from "./resumed.ts";
-import type { RoutedCommand } from "./routed-command.ts";
+import { commandOf, type RoutedCommand } from "./routed-command.ts";
 import { moved, startingPoint } from "./starting-point.ts";
 import type { StdinPlan } from "./stdin.ts";
 import { type Watch, watchFor } from "./watch.ts";
@@ -73,6 +73,17 @@ export async function prepareLaunch(store: Store, request: LaunchRequest): Promi
   }
 
   if (request.handOver) return prepareHandOver(store, request, request.handOver);
+
+  if (namesakeFor(request)) {
+    const asTyped = commandOf(provider, request.invocation);
+    return unjudged(
+      store,
+      request,
+      asTyped,
+      `This is not ${provider.name}, but another program of that name.`,
+      null,
+    );
+  }
 
   const { command, pinned } = startingPoint(store, request);
   const directory = directoryNamedBy(provider, command.invocation.env);

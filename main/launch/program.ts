@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { programsOf } from "#main/quota/accounts/accounts.ts";
+import { directoryNamedBy, programsOf } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
 import type { Env } from "#main/system/environment.ts";
 import { canonical } from "#main/system/files.ts";
-import { foldersOnPath } from "#main/system/find-program.ts";
+import { findPrograms, foldersOnPath } from "#main/system/find-program.ts";
 import type { LaunchRequest } from "./launch-request.ts";
 import type { RoutedCommand } from "./routed-command.ts";
 import { type Arrival, HANDOFF_VARIABLE, handOff, isHandedBack } from "./shim-loop-guard.ts";
@@ -26,12 +26,26 @@ export function hasComeBack(store: Store, request: LaunchRequest): boolean {
   );
 }
 
+/** Another maker's program, where that is what the user's command means. */
+export function namesakeFor({ provider, invocation, shim }: LaunchRequest): string | undefined {
+  const { command, layout, launch } = provider;
+  if (!layout.isNamesake) return undefined;
+
+  const { env } = invocation;
+  const [first] = behind(shim, findPrograms(command, env, []), env);
+  if (!first || !layout.isNamesake(first)) return undefined;
+  // A trigger, a batch or `spillway run` that asks for an agent means the agent.
+  return shim || !launch.read(invocation, directoryNamedBy(provider, env)) ? first : undefined;
+}
+
 function arrivalOf(
   store: Store | null,
-  { pid = process.pid, shim, move }: LaunchRequest,
+  request: LaunchRequest,
   { provider, invocation: { args, env } }: Command,
 ): Arrival {
-  const programs = move ? [move.program] : behind(shim, programsOf(store, provider, env), env);
+  const { pid = process.pid, shim, move } = request;
+  const given = move?.program ?? namesakeFor(request);
+  const programs = given ? [given] : behind(shim, programsOf(store, provider, env), env);
   return { command: provider.command, args, env, pid, now: Date.now(), programs };
 }
 

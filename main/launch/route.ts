@@ -1,5 +1,11 @@
 import { join } from "node:path";
-import { CannotFollow, type PortableLaunch, type Rewrite } from "#main/providers/launch-syntax.ts";
+import {
+  CannotFollow,
+  type ModelChange,
+  type ModelChoice,
+  type PortableLaunch,
+  type Rewrite,
+} from "#main/providers/launch-syntax.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import {
   accountIn,
@@ -128,17 +134,24 @@ export class Route implements LaunchProbe {
     const changed = (key: "model" | "effort"): string | null =>
       crosses || to[key] !== from[key] ? to[key] : null;
     const choice = { model: changed("model"), effort: changed("effort") };
-    if (choice.model !== null) choice.effort ??= this.#fittedSavedEffort(command, choice.model);
-    return rewritten(command, command.provider.launch.withModel(command.invocation, choice));
+    const fitted =
+      (choice.model ?? choice.effort) ? this.#withFittedEffort(command, choice) : choice;
+    return rewritten(command, command.provider.launch.withModel(command.invocation, fitted));
   }
 
-  /** Null unless the user has saved an effort that a rule's model does not take. */
-  #fittedSavedEffort({ provider, invocation }: RoutedCommand, model: string): string | null {
-    const { savedEffort = null, effort } =
-      provider.launch.read(invocation, directoryNamedBy(provider, invocation.env)) ?? {};
+  /** A decision knows neither the effort that the user has saved, nor the model saved in another CLI. */
+  #withFittedEffort({ provider, invocation }: RoutedCommand, choice: ModelChoice): ModelChange {
+    const now = provider.launch.read(invocation, directoryNamedBy(provider, invocation.env));
     const { models } = this.#store.settings.get(modelsSetting(provider.id));
-    const fitted = effort ? null : fitEffort(savedEffort, { ...provider, models }, model);
-    return fitted === savedEffort ? null : fitted;
+    const model = choice.model ?? now?.model ?? null;
+    const fit = (effort: string | null): string | null =>
+      fitEffort(effort, { ...provider, models }, model);
+
+    const possible = models.filter(({ id }) => model === null || id === model);
+    const takesNoEffort = possible.length > 0 && possible.every(({ efforts }) => !efforts.length);
+    const saved = now?.effort ? null : (now?.savedEffort ?? null);
+    const unfitSaved = fit(saved) === saved ? null : saved;
+    return { model: choice.model, effort: fit(choice.effort ?? unfitSaved), takesNoEffort };
   }
 
   #cross(step: Step, command: RoutedCommand): RoutedCommand {

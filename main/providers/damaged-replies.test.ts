@@ -53,6 +53,10 @@ const MAPPERS = [
   ],
   ["OpenCode Go", go.toScan, sample("opencode", "go-one-percent"), [1, 44, 23]],
   ["Z.AI", zai.toScan, sample("opencode", "zai-tokens-tools-full"), [35, 12]],
+  // A provider can also keep its rows in its own folder.
+  ...Object.values(import.meta.glob("./*/fixtures.ts", { eager: true })).flatMap(
+    ({ REPLIES = [] }) => REPLIES,
+  ),
 ];
 
 const QUOTED = "never-quote-this";

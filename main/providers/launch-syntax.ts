@@ -18,6 +18,11 @@ export interface ModelChoice {
   effort: string | null;
 }
 
+export interface ModelChange extends ModelChoice {
+  /** The model that will run has no efforts. For a CLI that would refuse one. */
+  takesNoEffort?: boolean;
+}
+
 /** The model that the CLI would use, wherever it is set, and the effort that this launch asks for. */
 export interface LaunchCommand extends ModelChoice {
   /** What holds while `effort` is null. It is a choice for this CLI alone, and never goes to another. */
@@ -124,7 +129,7 @@ export interface LaunchSyntax {
   /** The folders that its flags, or the conversation that it resumes, have it work in. */
   placesOf?(invocation: Invocation, directory: string): string[];
   /** Sets the model or effort that is not null, and clears what would defeat it. May throw too. */
-  withModel(invocation: Invocation, choice: ModelChoice): Rewrite;
+  withModel(invocation: Invocation, choice: ModelChange): Rewrite;
   /** Takes the user's restrictions and a resumed conversation along. May throw `CannotFollow`. */
   redirect?(invocation: Invocation, directories: { from: string; to: string }): Rewrite;
   /**

@@ -57,10 +57,14 @@ export interface AccountLayout {
   signInArgs: readonly string[];
   /** Where the maker's own installer puts the program, under the home folder. */
   installFolders?: readonly string[];
+  /** Whether this program is another maker's that has the same name. A shim asks, so it is quick. */
+  isNamesake?(program: string): boolean;
   /** What a directory that we make shares with the default one. For a CLI with many accounts. */
   setUp?: SetUp;
   /** Variables that would bill a key, or sign in as someone else, whatever the directory. */
   credentialVariables: readonly string[];
+  /** Whether the CLI makes no use of what one of those holds, so that it can stay for other programs. */
+  passesOver?(variable: string, env: Env): boolean;
 }
 
 export const ONE_DEFAULT_ACCOUNT: readonly Labelled[] = [{ id: "default", label: "Personal" }];

@@ -3,6 +3,7 @@ import type { ProviderId } from "#shared/quota/provider.ts";
 import { antigravity } from "./antigravity/antigravity.ts";
 import { claude } from "./claude/claude.ts";
 import { codex } from "./codex/codex.ts";
+import { copilot } from "./copilot/copilot.ts";
 import { cursor } from "./cursor/cursor.ts";
 import { grok } from "./grok/grok.ts";
 import { kimi } from "./kimi/kimi.ts";
@@ -17,6 +18,7 @@ export const PROVIDERS: readonly Provider[] = [
   cursor,
   antigravity,
   opencode,
+  copilot,
 ];
 
 /** By id or by command, in any letter case. */

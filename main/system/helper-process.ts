@@ -23,6 +23,11 @@ export interface HelperSetting {
 export interface Helper {
   /** Writes one line of JSON. */
   send(message: object): void;
+  /** For a CLI whose messages are not lines. */
+  write(text: string): void;
+  onOutput(listener: (piece: Buffer) => unknown): void;
+  /** Settles when there is no more to hear. */
+  ended: Promise<unknown>;
   closeInput(last?: string): void;
   /** Ends when the helper does, or is ended. */
   lines: AsyncIterableIterator<string>;
@@ -68,6 +73,9 @@ export async function withHelper<T>(
   try {
     return await talk({
       send: (message) => void stdin.write(`${JSON.stringify(message)}\n`),
+      write: (text) => void stdin.write(text),
+      onOutput: (listener) => void stdout.on("data", listener),
+      ended: new Promise((resolve) => reader.once("close", resolve)),
       closeInput: (last = "") => void stdin.end(last),
       lines: reader[Symbol.asyncIterator](),
       errorText: () => errorText,

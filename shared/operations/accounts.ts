@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { WINDOWS } from "../quota/gauge.ts";
-import { FATES, TIERS } from "../quota/provider.ts";
+import { FATES, SIGNS, TIERS } from "../quota/provider.ts";
 import { ACCOUNT_STATUSES } from "../quota/reading.ts";
 import { Label } from "../rules/fields.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
@@ -12,6 +12,7 @@ export const ProviderListing = z.object({
   id: z.string(),
   name: z.string(),
   command: z.string(),
+  sign: z.enum(SIGNS),
   installed: z.boolean(),
   enabled: z.boolean(),
   windows: z.array(z.enum(WINDOWS)),

@@ -21,12 +21,31 @@ export interface Model extends Labelled {
   efforts: string[];
 }
 
+/** Plain shapes, since the makers' logos are not ours to ship. The last few are still free. */
+export const SIGNS = [
+  "asterisk",
+  "prompt",
+  "slash",
+  "moon",
+  "box",
+  "orbit",
+  "code",
+  "glasses",
+  "hexagon",
+  "triangle",
+  "star",
+  "bolt",
+] as const;
+export type Sign = (typeof SIGNS)[number];
+
 /** What a provider is and can do, as plain data. */
 export interface ProviderTraits {
   id: ProviderId;
   name: string;
   /** The program that a user types. */
   command: string;
+  /** Stands for it in the window. */
+  sign: Sign;
   windows: NamedWindow[];
   /** Model groups that can have a gauge. Readings may bring more. */
   pools: Labelled[];

@@ -25,7 +25,7 @@ export interface AccountState {
   /** Percent used; null for a plan without that window. Gauges never refuse a turn: `turn` does. */
   session: number | null;
   weekly: number | null;
-  /** Of Cursor and OpenCode Go. */
+  /** Of the plans that go by the month. */
   monthly: number | null;
   /** Weekly percent by the model's display name, such as `{ Fable: 100 }`. */
   models: Record<string, number>;

@@ -29,7 +29,7 @@ export function refusalFor(outcome: string, atLimit: Refusal): Refusal | null {
     : null;
 }
 
-/** A turn in the chat completions format, which Kimi and OpenCode's plans speak. */
+/** A turn in the chat completions format, which several makers' services speak. */
 export async function serveChat(
   { request, response, send }: Exchange,
   account: StandInAccount,

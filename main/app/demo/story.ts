@@ -1,6 +1,7 @@
 import { clamp } from "es-toolkit";
 import type { Span } from "#shared/quota/forecast.ts";
 import { type Gauge, type NamedWindow, WINDOW_LENGTH } from "#shared/quota/gauge.ts";
+import type { ProviderId } from "#shared/quota/provider.ts";
 import type { RuleInput } from "#shared/rules/rule.ts";
 import { DAY, MINUTE, SECOND } from "#shared/time.ts";
 
@@ -19,10 +20,12 @@ interface SampleGauge {
   surge?: number;
   /** Where each earlier window ended, the latest first. Over 100, it was full before its reset. */
   earlier: number[];
+  /** For a plan with no session gauge, whose work still comes in sessions. */
+  isHidden?: true;
 }
 
 export interface SampleAccount {
-  provider: "claude" | "codex";
+  provider: ProviderId;
   name: string;
   label: string;
   email: string;
@@ -73,6 +76,18 @@ export const SAMPLE_ACCOUNTS: SampleAccount[] = [
       { window: "weekly", resetsIn: 3.1 * DAY, percent: 42, earlier: [53] },
     ],
   },
+  {
+    provider: "copilot",
+    name: "default",
+    label: "Personal",
+    email: "sample-user",
+    plan: "individual",
+    models: ["claude-sonnet-5.5", "gpt-6-sol"],
+    gauges: [
+      { window: "session", resetsIn: 60 * MINUTE, percent: 12, earlier: QUIET, isHidden: true },
+      { window: "monthly", resetsIn: 12 * DAY, percent: 47, earlier: [81] },
+    ],
+  },
 ];
 
 export function hasSample(provider: unknown): boolean {
@@ -104,7 +119,8 @@ export const SAMPLE_RULES: RuleInput[] = [
 
 /** An account's gauges at any instant, before the demo's start or after it. */
 export function gaugesAt(account: SampleAccount, startedAt: number, at: number): Gauge[] {
-  return account.gauges.map((gauge) => {
+  const shown = account.gauges.filter(({ isHidden }) => !isHidden);
+  return shown.map((gauge) => {
     const { window, pool = null, percent, earlier } = gauge;
     const { windowsAgo, startsAt, resetsAt } = windowAt(gauge, startedAt, at);
     // A week fills as its sessions do.

@@ -8,6 +8,7 @@ export const antigravity: Provider = {
   id: "antigravity",
   name: "Antigravity",
   command: "agy",
+  sign: "orbit",
   windows: ["session", "weekly"],
   pools: [
     { id: "gemini", label: "Gemini" },

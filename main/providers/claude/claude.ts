@@ -13,6 +13,7 @@ export const claude: Provider = {
   id: "claude",
   name: "Claude",
   command: "claude",
+  sign: "asterisk",
   windows: ["session", "weekly", "monthly"],
   pools: FAMILIES.map(({ id, label }) => ({ id, label })),
   families: FAMILIES,

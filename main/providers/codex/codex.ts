@@ -10,6 +10,7 @@ export const codex: Provider = {
   id: "codex",
   name: "Codex",
   command: "codex",
+  sign: "prompt",
   windows: ["session", "daily", "weekly", "monthly"],
   pools: FAMILIES.map(({ id, label }) => ({ id, label })),
   families: FAMILIES,

@@ -15,6 +15,7 @@ import {
   UNKNOWN,
   wholeFiles,
 } from "../customizations.ts";
+import { cameWith } from "../guard-hook.ts";
 import { guardsIn } from "../hooks.ts";
 import type { Invocation, Rewrite } from "../launch-syntax.ts";
 import { jsonSettings, listIn, nameIn, tomlSettings } from "../settings-files.ts";
@@ -70,11 +71,9 @@ export function customizations(invocation: Invocation, directory: string): Custo
     ...[homeOf(invocation.env), ...folders].map((folder) => join(folder, ".agents")),
   ];
 
-  const given = bansGivenTo(invocation);
-
   return {
     restrictions: [
-      ...(given ? [{ name: "the restrictions that it came with", file: null, bans: given }] : []),
+      ...cameWith(bansGivenTo(invocation)),
       ...(line.has("--ignore-rules") ? [] : layers.flatMap(restrictingRules).flatMap(commandRules)),
       ...(line.has("--sandbox", "--yolo") || overrides(line).default_permissions
         ? []

@@ -1,29 +1,22 @@
-import { attempt } from "es-toolkit";
 import { readText, statOf } from "#main/system/files.ts";
 import { system } from "#main/system/this-system.ts";
 import { type Ban, bansOf } from "../customizations.ts";
+import { bansInEnvironment, GUARD_COMMAND, guardVariables, isForGuard } from "../guard-hook.ts";
 import type { Invocation, Restricted } from "../launch-syntax.ts";
 import { overrides, parse, tomlValue, withOverride } from "./arguments.ts";
 import { configInForce, directoryIn } from "./config.ts";
 
 const PROFILE = "spillway";
 
-/**
- * Codex runs a hook only if it is given the hook's hash. So the hook never changes, and a variable
- * says what to run. Exit 2 refuses the tool call, which is also what any failure must do.
- */
+/** Codex runs a hook only if it is given the hook's hash. */
 const GUARD_HOOK = {
-  PreToolUse: [
-    { hooks: [{ type: "command", command: `sh -c '(eval "\${SPILLWAY_GUARD:?}") || exit 2'` }] },
-  ],
+  PreToolUse: [{ hooks: [{ type: "command", command: GUARD_COMMAND }] }],
   state: {
     "/<session-flags>/config.toml:pre_tool_use:0:0": {
       trusted_hash: "sha256:6a5d95f0705692c36de8a8d7f957c2478e2f926f574a5a601d90717f984076c0",
     },
   },
 };
-
-const FOR_THE_GUARD = new Set(["command", "commands", "hook", "mcp-tool", "tools"]);
 
 /** Deep enough for any project. Without a figure, Codex warns of each `**`. */
 const GLOB_DEPTH = 64;
@@ -33,7 +26,7 @@ export function restrict(invocation: Invocation, bans: readonly Ban[], guard: st
   const { line, headless } = parse(invocation);
   const isUnsandboxed = line.has("--yolo");
   const neverWrites = line.value("--sandbox") === "read-only";
-  const guarded = canHook(invocation) ? bans.filter(({ kind }) => FOR_THE_GUARD.has(kind)) : [];
+  const guarded = canHook(invocation) ? bans.filter(isForGuard) : [];
   const holds = (ban: Ban): boolean => {
     // Codex searches from the folder before the first wildcard, and will not search the whole disk.
     if (ban.kind === "read") return system.isPosix && !/^\/[^/]*[*?[]/.test(ban.glob);
@@ -55,7 +48,7 @@ export function restrict(invocation: Invocation, bans: readonly Ban[], guard: st
     // The daemon would run the hook without the variable.
     if (!headless) args = parse({ args }).line.with(["--no-daemon"]);
   }
-  const variables = { SPILLWAY_GUARD: guard, SPILLWAY_BANS: JSON.stringify(enforced) };
+  const variables = guardVariables(guard, enforced);
   return {
     args,
     env: enforced.length > 0 ? { ...invocation.env, ...variables } : invocation.env,
@@ -67,7 +60,7 @@ export function restrict(invocation: Invocation, bans: readonly Ban[], guard: st
 export function bansGivenTo(invocation: Invocation): Ban[] | null {
   const { default_permissions: profile, hooks } = overrides(parse(invocation).line);
   if (profile !== PROFILE && hooks !== tomlValue(GUARD_HOOK)) return null;
-  return attempt(() => JSON.parse(invocation.env.SPILLWAY_BANS ?? "") as Ban[])[1];
+  return bansInEnvironment(invocation.env);
 }
 
 function canHook(invocation: Invocation): boolean {

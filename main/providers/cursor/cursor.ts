@@ -9,6 +9,7 @@ export const cursor: Provider = {
   name: "Cursor",
   // It is `agent` too, but Grok's installer can take that name.
   command: "cursor-agent",
+  sign: "box",
   windows: ["monthly"],
   pools: [
     { id: "included", label: "Included usage" },

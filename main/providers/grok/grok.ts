@@ -10,6 +10,7 @@ export const grok: Provider = {
   id: "grok",
   name: "Grok",
   command: "grok",
+  sign: "slash",
   windows: ["weekly", "monthly"],
   pools: [],
   families: FAMILIES,

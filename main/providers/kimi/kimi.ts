@@ -9,6 +9,7 @@ export const kimi: Provider = {
   id: "kimi",
   name: "Kimi",
   command: "kimi",
+  sign: "moon",
   windows: ["session", "weekly", "monthly"],
   pools: [],
   families: FAMILIES,

@@ -16,6 +16,7 @@ export const opencode: Provider = {
   id: "opencode",
   name: "OpenCode",
   command: "opencode",
+  sign: "code",
   windows: ["session", "weekly", "monthly"],
   pools: [],
   families: FAMILIES,

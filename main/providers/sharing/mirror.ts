@@ -5,7 +5,7 @@ import type { Env } from "#main/system/environment.ts";
 import { replaceFile, statOf } from "#main/system/files.ts";
 import { MINUTE } from "#shared/time.ts";
 import type { Directories } from "../conversation-files.ts";
-import { jsonSettings, tomlSettings } from "../settings-files.ts";
+import { commentedJsonSettings, jsonSettings, tomlSettings } from "../settings-files.ts";
 import { whileLocked } from "./lock.ts";
 import { mergeSettings } from "./merge-settings.ts";
 import { isTable, type Mirror, type Table } from "./set-up.ts";
@@ -28,8 +28,9 @@ export function fileOf({ name, locate }: Mirror, directory: string, env: Env): s
 }
 
 /** Empty when there is no such file. Null when it is damaged, or half written. */
-export function readTable(file: string): Table | null {
-  const { settings } = file.endsWith(".toml") ? tomlSettings(file) : jsonSettings(file);
+export function readTable(file: string, { hasComments }: Partial<Mirror> = {}): Table | null {
+  const readJson = hasComments ? commentedJsonSettings : jsonSettings;
+  const { settings } = file.endsWith(".toml") ? tomlSettings(file) : readJson(file);
   return isTable(settings) ? settings : null;
 }
 
@@ -56,7 +57,7 @@ export function updateMirror(mirror: Mirror, directories: Directories, env: Env)
 
   whileLocked(target, () => {
     const versionRead = versionOf(target);
-    const own = readWhole(target);
+    const own = readWhole(target, mirror);
     if (!own) return;
 
     const before = lastMirrored(mirror, to).settings ?? {};
@@ -75,15 +76,15 @@ export function updateMirror(mirror: Mirror, directories: Directories, env: Env)
 }
 
 function usersPart(mirror: Mirror, file: string, from: string): Table | null {
-  const settings = readWhole(file);
+  const settings = readWhole(file, mirror);
   return settings && mirror.pick(settings, from);
 }
 
 /** A file with no bytes may be one that its CLI has just opened to rewrite. */
-function readWhole(file: string): Table | null {
+function readWhole(file: string, mirror: Mirror): Table | null {
   const stats = statOf(file);
   const isBeingWritten = stats?.size === 0 && Date.now() - stats.mtimeMs < MINUTE;
-  return isBeingWritten ? null : readTable(file);
+  return isBeingWritten ? null : readTable(file, mirror);
 }
 
 function lastMirrored(mirror: Mirror, directory: string): Partial<LastMirrored> {

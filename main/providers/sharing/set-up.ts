@@ -30,6 +30,8 @@ export interface Mirror {
   name: string;
   /** Where an account keeps it, if not always in its directory. */
   locate?: (directory: string, env: Env) => string;
+  /** Its JSON may have comments, which the CLI does not miss. */
+  hasComments?: true;
   /** The part that is the user's, and no account's. `from` is the default account's directory. */
   pick(settings: Table, from: string): Table;
   /** Keys whose `false` only means that the question was not asked yet. */

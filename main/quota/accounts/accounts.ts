@@ -18,7 +18,9 @@ const CLI_FOLDERS: Setting<Record<string, string>> = { key: "cliFolders", initia
 export function programsOf(store: Store | null, { command, layout }: Provider, env: Env): string[] {
   const remembered = Object.values(store?.settings.get(CLI_FOLDERS) ?? {});
   const installed = (layout.installFolders ?? []).map((folder) => join(homeOf(env), folder));
-  return findPrograms(command, env, [...remembered, ...installed]);
+  return findPrograms(command, env, [...remembered, ...installed]).filter(
+    (program) => !layout.isNamesake?.(program),
+  );
 }
 
 export function isInstalled(store: Store, provider: Provider): boolean {
@@ -118,7 +120,8 @@ export function accountIn(
 }
 
 export function withoutCredentials({ layout }: Provider, env: Env): Env {
-  return without(env, layout.credentialVariables);
+  const inUse = layout.credentialVariables.filter((name) => !layout.passesOver?.(name, env));
+  return without(env, inUse);
 }
 
 /** An environment under which the CLI uses this account, and nothing else. */

@@ -69,6 +69,7 @@ function factsOf(
     id,
     name,
     command,
+    sign: provider.sign,
     windows,
     families,
     efforts,

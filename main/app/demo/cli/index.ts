@@ -2,9 +2,10 @@ import { basename } from "node:path";
 import { gaugesAt, SAMPLE_ACCOUNTS } from "../story.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import type { Run } from "./stand-in.ts";
 
-const STAND_INS: Record<string, (run: Run) => Promise<void>> = { claude, codex };
+const STAND_INS: Record<string, (run: Run) => Promise<void>> = { claude, codex, copilot };
 
 const [command = "", startedAt, ...args] = process.argv.slice(2);
 const standIn = STAND_INS[command];
