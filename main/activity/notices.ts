@@ -38,6 +38,9 @@ export type About =
 
 export type News = Pick<Notice, "tone" | "title" | "body"> & { about?: About | undefined };
 
+/** `about` is as it was stored. */
+export type ClaimedNotice = Notice & { about: string | null };
+
 type Row = Omit<Notice, "at"> & { at: number };
 
 /** An outbox with a row per channel, so that any process can post and exactly one delivers. */
@@ -74,12 +77,12 @@ export class Notices {
   }
 
   /** Takes the notices that wait for a channel. No other caller gets them. */
-  claim(channel: Exclude<Channel, "card">, now = Date.now()): Notice[] {
+  claim(channel: Exclude<Channel, "card">, now = Date.now()): ClaimedNotice[] {
     const { db } = this.#store;
     if (!db.get("SELECT 1 FROM notices WHERE channel = ? LIMIT 1", channel)) return [];
 
-    const rows = db.all<Row>(
-      "DELETE FROM notices WHERE channel = ? RETURNING id, at, tone, title, body",
+    const rows = db.all<Row & Pick<ClaimedNotice, "about">>(
+      "DELETE FROM notices WHERE channel = ? RETURNING id, at, tone, title, body, about",
       channel,
     );
     return rows
@@ -89,16 +92,17 @@ export class Notices {
   }
 
   /** For claimed notices that could not be delivered. They keep their age, and so still lapse. */
-  putBack(channel: Exclude<Channel, "card">, notices: readonly Notice[]): void {
-    for (const { id, at, tone, title, body } of notices) {
+  putBack(channel: Exclude<Channel, "card">, notices: readonly ClaimedNotice[]): void {
+    for (const { id, at, tone, title, body, about } of notices) {
       this.#store.db.run(
-        "INSERT INTO notices (id, at, channel, tone, title, body) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO notices (id, at, channel, tone, title, body, about) VALUES (?, ?, ?, ?, ?, ?, ?)",
         id,
         Date.parse(at),
         channel,
         tone,
         title,
         body,
+        about,
       );
     }
   }
@@ -122,6 +126,6 @@ export class Notices {
   }
 }
 
-function toNotice(row: Row): Notice {
+function toNotice<Stored extends Row>(row: Stored): Omit<Stored, "at"> & { at: string } {
   return { ...row, at: toIso(row.at) };
 }

@@ -6,7 +6,7 @@ import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import type { Caller } from "#shared/operations/operation.ts";
 import { SECOND } from "#shared/time.ts";
 import { ActivityLog } from "./activity-log.ts";
-import { Notices } from "./notices.ts";
+import { type ClaimedNotice, Notices } from "./notices.ts";
 import { publish, type Refusal, type Topic, topicUrlOf } from "./ntfy-topic.ts";
 
 /** `failure` says why the last notification was not sent. */
@@ -78,7 +78,7 @@ export class NtfyChannel {
     await this.#sending;
   }
 
-  async #deliver(topic: Topic, notices: Notice[]): Promise<void> {
+  async #deliver(topic: Topic, notices: ClaimedNotice[]): Promise<void> {
     for (const [index, notice] of notices.entries()) {
       const refusal = await this.#send(topic, notice);
       if (!refusal?.mayPass) continue;
