@@ -29,7 +29,25 @@ export function formatDuration(ms: number): string {
 
 /** "Thu 31 Dec 16:00", in the user's time zone. */
 export function formatInstant(instant: number): string {
+  return `${formatDay(instant)} ${formatClock(instant)}`;
+}
+
+/** "Thu 31 Dec". */
+export function formatDay(instant: number): string {
   const date = new Date(instant);
   const [weekday, month] = date.toDateString().split(" ");
-  return `${weekday} ${date.getDate()} ${month} ${date.toTimeString().slice(0, 5)}`;
+  return `${weekday} ${date.getDate()} ${month}`;
+}
+
+/** "16:00". */
+export function formatClock(instant: number): string {
+  return new Date(instant).toTimeString().slice(0, 5);
+}
+
+export function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en-US", { timeZone }));
+  } catch {
+    return false;
+  }
 }

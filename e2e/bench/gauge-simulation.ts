@@ -100,7 +100,7 @@ function sourceOf(clock: VirtualClock, gauge: () => Gauge): GaugeSource {
     model: null,
     polling: POLLING,
     now: () => clock.now,
-    pause: (ms) => clock.sleep(ms),
+    sleep: (ms) => clock.sleep(ms),
     async refresh(maxAge) {
       if (clock.now - reading.readAt >= Math.max(maxAge, CACHED_FOR)) reading = readNow();
     },

@@ -7,7 +7,7 @@ import type { Store } from "#main/store/store.ts";
 import type { Assignee, SavedAgent, Team } from "#shared/agents/definitions.ts";
 import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import { listed } from "#shared/quota/words.ts";
-import { usesOf } from "./uses.ts";
+import { assignmentsOf } from "./uses.ts";
 
 export function saveAgent(store: Store, given: Unsaved<SavedAgent>): SavedAgent {
   getProject(store.db, given.projectId);
@@ -30,12 +30,11 @@ export function saveTeam({ db }: Store, team: Unsaved<Team>): Team {
   });
 }
 
-export function removeAgentOrTeam(store: Store, { kind, id }: Assignee): void {
-  const { db } = store;
+export function removeAgentOrTeam({ db }: Store, { kind, id }: Assignee): void {
   db.transaction(() => {
     const items = kind === "agent" ? agentsIn(db) : teamsIn(db);
     const { name } = items.get(id);
-    const uses = usesOf(store, { kind, id });
+    const uses = assignmentsOf(db, { kind, id });
     if (uses.length > 0)
       throw new OperationError("conflict", `"${name}" is still used by ${listed(uses)}.`);
     items.remove(id);

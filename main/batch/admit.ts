@@ -23,12 +23,12 @@ import {
 import type { BatchPlan } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Job, Role } from "./job.ts";
-import type { Applicant, BudgetMeter } from "./meters/budget-meter.ts";
+import type { JobToAdmit, BudgetMeter } from "./meters/budget-meter.ts";
 import { BudgetShare } from "./meters/budget-share.ts";
 import { type Cost, planIn, type Room } from "./meters/room.ts";
 import type { Deferral, OpenTarget } from "./targets/target.ts";
 
-export interface Request extends Applicant {
+export interface Request extends JobToAdmit {
   role: Role;
   opened: OpenTarget;
   items: number;

@@ -9,13 +9,13 @@ import { asOneLine } from "#shared/admission/words.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { DAY, formatDuration, MINUTE, SECOND } from "#shared/time.ts";
 import type { Admission } from "./admit.ts";
-import { AttemptBilling, type Start, type Ticket } from "./attempt-billing.ts";
+import { AttemptBilling, type Start, type BilledAttempt } from "./attempt-billing.ts";
 import { ANY_CAP, type CapBounds } from "./attempt-sizer.ts";
 import { updateBatch } from "./batches.ts";
 import { appendResult } from "./files/out-file.ts";
 import { failItem, finishItem, type Item, keepAnswer, pendingItems, putLast } from "./items.ts";
-import { pause } from "./pause.ts";
 import type { RunContext } from "./run-context.ts";
+import { sleep } from "./sleep.ts";
 import type { Deferral } from "./targets/target.ts";
 
 const BACK_OFF = SECOND / 2;
@@ -53,7 +53,7 @@ export class AdmittedRun {
     this.#signal = AbortSignal.any([context.halt, this.#over.signal]);
   }
 
-  /** Gives the hold that ended it early, if one did. Throws when the job must stop. */
+  /** Gives the deferral that ended it early, if one did. Throws when the job must stop. */
   async run(): Promise<Deferral | null> {
     const { db, job, breaker } = this.#context;
     const inFlight = new Set<Promise<void>>();
@@ -79,7 +79,7 @@ export class AdmittedRun {
     let bounds = ANY_CAP;
     for (let retries = 0; ;) {
       const start = await this.#billing.begin(item, bounds, this.#signal);
-      if (start.kind !== "billed") return this.#turnedAway(item, bounds, start);
+      if (start.kind !== "billed") return this.#notStarted(item, bounds, start);
 
       const answer = await this.#ask(item.prompt, start.cap);
       const otherBounds = this.#boundsAfter(answer, start.cap, bounds);
@@ -93,7 +93,7 @@ export class AdmittedRun {
       const usage = this.#settle(item, start, answer, judged, triesAgain);
       if (!answer.fault) sizer.learn(item.prompt, usage, bounds);
       if (!triesAgain) return this.#react(judged, answer);
-      if (judged.fault === "error") await pause(BACK_OFF * 2 ** retries, this.#signal);
+      if (judged.fault === "error") await sleep(BACK_OFF * 2 ** retries, this.#signal);
       bounds = otherBounds ?? bounds;
       retries += Number(isRetried);
     }
@@ -112,7 +112,7 @@ export class AdmittedRun {
     return isCutByCap ? this.#context.sizer.afterCutOff(cap, bounds) : null;
   }
 
-  #turnedAway(item: Item, bounds: CapBounds, start: Exclude<Start, Ticket>): void {
+  #notStarted(item: Item, bounds: CapBounds, start: Exclude<Start, BilledAttempt>): void {
     const { db, job } = this.#context;
     const wasCutOff = bounds.least > 0;
     if (start.kind === "too-large") {
@@ -167,7 +167,13 @@ export class AdmittedRun {
   }
 
   /** The bill and the result are one transaction. The output file follows from it. */
-  #settle(item: Item, ticket: Ticket, answer: Answer, judged: Judged, triesAgain: boolean): Usage {
+  #settle(
+    item: Item,
+    attempt: BilledAttempt,
+    answer: Answer,
+    judged: Judged,
+    triesAgain: boolean,
+  ): Usage {
     const { db, job, role, lease, checks } = this.#context;
     const rerouted = role === "reroute";
     if (judged.fault) {
@@ -179,7 +185,7 @@ export class AdmittedRun {
         if (unchecked?.output.trim())
           keepAnswer(db, job.job, item, { ...unchecked, rerouted }, judged.fault !== "rejected");
         if (hasItemEnded) failItem(db, job.job, item, note);
-        return this.#billing.end(ticket, answer, { status, note, hasItemEnded });
+        return this.#billing.end(attempt, answer, { status, note, hasItemEnded });
       });
     }
 
@@ -187,7 +193,7 @@ export class AdmittedRun {
     const { usage, isOursToWrite } = db.transaction(() => {
       this.#keepModel();
       return {
-        usage: this.#billing.end(ticket, answer, { status: "ok", note: null, hasItemEnded: true }),
+        usage: this.#billing.end(attempt, answer, { status: "ok", note: null, hasItemEnded: true }),
         isOursToWrite: finishItem(db, job.job, item, result) && lease.renew(),
       };
     });
@@ -205,7 +211,8 @@ export class AdmittedRun {
 
   #react(judged: Judged, answer: Answer): void {
     if (judged.fault === "setup") throw new OperationError("unavailable", noteOf(judged));
-    if (answer.fault === "limit") return this.#end(limitHold(noteOf(answer), answer.resetsAt));
+    if (answer.fault === "limit")
+      return this.#end(deferralAtLimit(noteOf(answer), answer.resetsAt));
     if (judged.fault !== "aborted") this.#count(judged);
   }
 
@@ -238,7 +245,7 @@ function leavesItemPending({ fault }: Judged): boolean {
   return fault === "limit" || fault === "setup" || fault === "aborted";
 }
 
-function limitHold(reason: string, resetsAt: number | undefined): Deferral {
+function deferralAtLimit(reason: string, resetsAt: number | undefined): Deferral {
   const now = Date.now();
   const wait = resetsAt === undefined ? AFTER_LIMIT.unknown : resetsAt - now;
   return {

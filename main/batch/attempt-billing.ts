@@ -9,15 +9,15 @@ import type { AttemptStatus } from "#shared/operations/ledger.ts";
 import { SECOND } from "#shared/time.ts";
 import { type Admission, conditionsOf } from "./admit.ts";
 import type { AttemptSize, CapBounds } from "./attempt-sizer.ts";
-import { addTokens, stateOf } from "./batches.ts";
+import { billBatch, stateOf } from "./batches.ts";
 import type { Item } from "./items.ts";
 import type { BudgetMeter } from "./meters/budget-meter.ts";
-import { pause } from "./pause.ts";
 import type { RunContext } from "./run-context.ts";
+import { sleep } from "./sleep.ts";
 import type { Deferral } from "./targets/target.ts";
 
 /** An attempt that has been billed, and may start. */
-export interface Ticket {
+export interface BilledAttempt {
   kind: "billed";
   id: number;
   entry: NewEntry;
@@ -26,7 +26,7 @@ export interface Ticket {
 }
 
 export type Start =
-  | Ticket
+  | BilledAttempt
   /** No attempt may start. Without a deferral, the run was halted. */
   | { kind: "closed"; deferral: Deferral | null }
   /** Not even a whole window has room for this item. */
@@ -76,7 +76,11 @@ export class AttemptBilling {
   }
 
   /** Corrects the bill. Call it in the transaction that stores the result. */
-  end({ id, entry, onEnd }: Ticket, answer: Answer, { status, note, hasItemEnded }: Ending): Usage {
+  end(
+    { id, entry, onEnd }: BilledAttempt,
+    answer: Answer,
+    { status, note, hasItemEnded }: Ending,
+  ): Usage {
     const { db } = this.#context;
     const billed = tokensOf([entry]);
     const answerTokens = answer.fault ? entry.tokensOut : tokensIn(answer.text);
@@ -109,12 +113,12 @@ export class AttemptBilling {
     const outdated = share?.outdated();
     if (outdated) return { kind: "closed", deferral: outdated };
 
-    const hold = (meter: BudgetMeter): Start => ({
+    const defer = (meter: BudgetMeter): Start => ({
       kind: "closed",
-      deferral: share?.hold(meter, plan.itemsNow + plan.itemsLater) ?? null,
+      deferral: share?.defer(meter, plan.itemsNow + plan.itemsLater) ?? null,
     });
     const requests = share?.meterOf("requests");
-    if (requests && Math.min(...Object.values(requests.left())) < 1) return hold(requests);
+    if (requests && Math.min(...Object.values(requests.left())) < 1) return defer(requests);
 
     const tokens = share?.meterOf("tokens");
     const question = { prompt: item.prompt, bounds, cost, allowance: share?.budget.tokens ?? null };
@@ -127,16 +131,16 @@ export class AttemptBilling {
       const canWait =
         canReroute(conditionsOf(job, role)) ||
         sizer.canEverFit({ ...question, left: tokens.whole() });
-      return canWait ? hold(tokens) : { kind: "too-large", against: tokens.room.against };
+      return canWait ? defer(tokens) : { kind: "too-large", against: tokens.room.against };
     }
 
     const wait = share ? waitForRate(db, share.budget, tokensOf([size.bill]), Date.now()) : 0;
     // A second at a time, as an answer that comes meanwhile frees some of the rate.
-    if (wait > 0) return { kind: "wait", until: () => pause(Math.min(wait, SECOND), signal) };
-    return this.#ticketFor(item, size);
+    if (wait > 0) return { kind: "wait", until: () => sleep(Math.min(wait, SECOND), signal) };
+    return this.#recordBill(item, size);
   }
 
-  #ticketFor({ key }: Item, { bill, cap }: AttemptSize): Ticket {
+  #recordBill({ key }: Item, { bill, cap }: AttemptSize): BilledAttempt {
     const { db, job, role, opened } = this.#context;
     const entry: NewEntry = {
       ...opened.billing,
@@ -162,6 +166,6 @@ export class AttemptBilling {
   ): void {
     const { db, job } = this.#context;
     this.#admission.share?.charge(amounts, itemsEnded);
-    addTokens(db, job.job, amounts.tokens, amounts.estimates);
+    billBatch(db, job.job, amounts.tokens, amounts.estimates);
   }
 }

@@ -127,7 +127,7 @@ export function updateBatch(
   });
 }
 
-export function addTokens(db: Database, job: string, tokens: number, estimated: number): void {
+export function billBatch(db: Database, job: string, tokens: number, estimated: number): void {
   db.run(
     `UPDATE batches SET tokens = tokens + ?1, total_tokens = total_tokens + ?1,
        estimated_tokens = estimated_tokens + ?2 WHERE job = ?3`,

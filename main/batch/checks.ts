@@ -12,7 +12,7 @@ import { withoutFence } from "#shared/admission/answer.ts";
 import { invalidInput, messageOf, OperationError } from "#shared/operations/errors.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import type { Job } from "./job.ts";
-import { pause } from "./pause.ts";
+import { sleep } from "./sleep.ts";
 
 const MATCH_WITHIN = 2 * SECOND;
 const VALIDATE_WITHIN = MINUTE;
@@ -131,8 +131,8 @@ async function commandProblem(
   await Promise.race([
     once(child, "close"),
     // Something that it left running may hold its stderr open.
-    exited.then(() => pause(SECOND, over.signal)),
-    pause(VALIDATE_WITHIN, AbortSignal.any([signal, over.signal])),
+    exited.then(() => sleep(SECOND, over.signal)),
+    sleep(VALIDATE_WITHIN, AbortSignal.any([signal, over.signal])),
   ]).finally(() => over.abort());
   const { exitCode } = child;
   await endTree(child, exited);

@@ -23,7 +23,8 @@ import { invalidInput, OperationError } from "#shared/operations/errors.ts";
 import type { ledgerOperations } from "#shared/operations/ledger.ts";
 import { isSameGauge } from "#shared/quota/gauge.ts";
 import { MINUTE, toIso } from "#shared/time.ts";
-import { gaugesFor, stateOf, trackRecords } from "./gauge-tracks.ts";
+import { accountState, gaugesFor } from "./account-gauges.ts";
+import { trackRecords } from "./gauge-tracks.ts";
 
 type Operation = (typeof ledgerOperations)["admission_plan"];
 type Question = z.output<Operation["input"]>;
@@ -110,7 +111,7 @@ async function inPercent(store: ScanningStore, id: string, question: Question): 
   const account = accountById(store, id);
   await store.scanner.refresh(account, 5 * MINUTE);
 
-  const state = stateOf(store, account);
+  const state = accountState(store, account);
   const learnt = trackRecords(store.db, account.id).find((record) => record.job === job);
   const { replay } = unitCostOf(store.db, question);
   const gauges = gaugesFor(state, model ?? learnt?.model ?? null).map((gauge): Figures => {

@@ -23,9 +23,9 @@ import { type Checks, compileChecks } from "./checks.ts";
 import { rewriteOutFile } from "./files/out-file.ts";
 import { countItems, pendingItems, skipBeyond } from "./items.ts";
 import { environmentOf, type Job, type Role } from "./job.ts";
-import { pause } from "./pause.ts";
 import { recheckResults } from "./recheck.ts";
 import type { RunContext } from "./run-context.ts";
+import { sleep } from "./sleep.ts";
 import { openTarget } from "./targets/open-target.ts";
 import { type Deferral, isDeferral } from "./targets/target.ts";
 
@@ -162,7 +162,7 @@ export class BatchRun {
 
       const plansAgain = allowed > 0 && (plan.isPilot || conditionsOf(job, role).deadline);
       if (share && binding && !plansAgain && this.#hasWork())
-        return share.hold(binding, this.#pending(), { couldRunSome: plan.canRunWhatFits });
+        return share.defer(binding, this.#pending(), { couldRunSome: plan.canRunWhatFits });
     }
     return null;
   }
@@ -205,7 +205,7 @@ export class BatchRun {
       }
       if (!other) return;
       waitedFor = other;
-      await pause(SECOND, this.#halted);
+      await sleep(SECOND, this.#halted);
     }
   }
 

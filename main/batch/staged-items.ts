@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { budgetNamed } from "#main/spend/budgets.ts";
 import type { Database } from "#main/store/database.ts";
+import { badRow } from "#main/system/text-file.ts";
 import { ceilingOf } from "#shared/admission/plan.ts";
 import { columnsIn, fillIn, tokensIn } from "#shared/admission/template.ts";
 import { countOf, formatCount } from "#shared/admission/words.ts";
@@ -9,7 +10,6 @@ import { OperationError } from "#shared/operations/errors.ts";
 import { DAY } from "#shared/time.ts";
 import type { OnItem } from "./files/columns.ts";
 import { readItemFile } from "./files/item-file.ts";
-import { badRow } from "./files/text-file.ts";
 import { countItems } from "./items.ts";
 import type { Job } from "./job.ts";
 

@@ -90,14 +90,18 @@ const AMOUNTS: Record<BudgetUnit, { entry: string; sum: string }> = {
 };
 
 /** One unit of one budget, from an instant on. */
-export interface Tally {
+export interface SpendRange {
   budget: string;
   unit: BudgetUnit;
   start: number;
 }
 
 /** Entries up to the next whole minute, then the sums of minutes, of hours and of days. */
-export function spentSince(db: Database, { budget, unit, start }: Tally, end = horizon()): number {
+export function spentSince(
+  db: Database,
+  { budget, unit, start }: SpendRange,
+  end = horizon(),
+): number {
   const next = (span: number): number => Math.ceil(start / span) * span;
   const sums = (span: number, until: number): number =>
     total(
@@ -118,7 +122,7 @@ export function spentSince(db: Database, { budget, unit, start }: Tally, end = h
   return edge + sums(MINUTE, next(HOUR)) + sums(HOUR, next(DAY)) + sums(DAY, end);
 }
 
-export function spentByJob(db: Database, job: string, { budget, unit, start }: Tally): number {
+export function spentByJob(db: Database, job: string, { budget, unit, start }: SpendRange): number {
   return total(
     db,
     `SELECT total(${AMOUNTS[unit].entry}) AS amount FROM ledger INDEXED BY ledger_by_job WHERE job = ? AND at >= ? AND at < ? AND budget = ?`,
@@ -132,7 +136,7 @@ export function spentByJob(db: Database, job: string, { budget, unit, start }: T
 /** When the entry was made by which `amount` had been spent, or else the last one. */
 export function whenSpent(
   db: Database,
-  { budget, unit, start }: Tally,
+  { budget, unit, start }: SpendRange,
   amount: number,
 ): number | null {
   const row = db.get<{ at: number | null }>(

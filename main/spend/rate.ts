@@ -14,11 +14,11 @@ export function waitForRate(db: Database, budget: Budget, tokens: number, now: n
   const { name, requestsPerMinute, tokensPerMinute } = budget;
 
   const waitIn = (unit: BudgetUnit, span: number, allowed: number): number => {
-    const tally = { budget: name, unit, start: now - span + 1 };
+    const range = { budget: name, unit, start: now - span + 1 };
     // What a clock that ran ahead recorded is in no minute that is under way.
-    const spent = spentSince(db, tally) - spentSince(db, { ...tally, start: now + 1 });
+    const spent = spentSince(db, range) - spentSince(db, { ...range, start: now + 1 });
     const excess = spent - Math.max(0, allowed);
-    return excess > 0 ? (whenSpent(db, tally, excess) ?? now) + span - now : 0;
+    return excess > 0 ? (whenSpent(db, range, excess) ?? now) + span - now : 0;
   };
   return Math.max(
     requestsPerMinute ? waitIn("requests", SPAN, requestsPerMinute - 1) : 0,

@@ -1,16 +1,17 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "react-aria-components";
+import { dotted } from "#shared/agents/words.ts";
 import type { ActivityEntry } from "#shared/operations/activity.ts";
 import type { TraceLine } from "#shared/operations/launches.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import { accountName, capitalise, formatPercent } from "#shared/quota/words.ts";
-import { formatDuration, formatInstant } from "#shared/time.ts";
+import { formatClock, formatDuration, formatInstant } from "#shared/time.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Bar } from "../ui/bar.tsx";
 import { toneOfPercent } from "../usage/levels.ts";
 import { EntryIcon } from "./entry-icon.tsx";
-import { clockTime, rowNote } from "./words.ts";
+import { rowNote } from "./words.ts";
 
 interface RowProps {
   entry: ActivityEntry;
@@ -28,7 +29,7 @@ export function ActivityRow({ entry, catalog }: RowProps): ReactNode {
         <span className={isOpen ? "grow" : "grow truncate"}>{summary}</span>
         <span className="hint">{rowNote(entry)}</span>
         <time className="hint" dateTime={at}>
-          {clockTime(Date.parse(at))}
+          {formatClock(Date.parse(at))}
         </time>
         <ChevronRight />
       </Button>
@@ -47,7 +48,7 @@ function Details({ entry, catalog }: RowProps): ReactNode {
 
   return (
     <div className="activity-details">
-      <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
+      <p className="hint">{dotted(facts)}</p>
       {trace.length > 0 && (
         <ol aria-label="Verdicts">
           {trace.map((line, index) => (

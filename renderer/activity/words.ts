@@ -1,5 +1,5 @@
 import type { ActivityEntry } from "#shared/operations/activity.ts";
-import { formatInstant } from "#shared/time.ts";
+import { formatDay } from "#shared/time.ts";
 
 export const KIND_LABELS: Record<ActivityEntry["kind"], string> = {
   launch: "Launches",
@@ -37,10 +37,5 @@ export function dayLabel(instant: number, now: number): string {
   if (day === date.toDateString()) return "Today";
 
   date.setDate(date.getDate() - 1);
-  return day === date.toDateString() ? "Yesterday" : formatInstant(instant).slice(0, -6);
-}
-
-/** "16:00". */
-export function clockTime(instant: number): string {
-  return formatInstant(instant).slice(-5);
+  return day === date.toDateString() ? "Yesterday" : formatDay(instant);
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { countOf, formatCount } from "#shared/admission/words.ts";
 import type { LedgerEntry, Spend } from "#shared/operations/ledger.ts";
 import type { Output } from "#shared/operations/table.ts";
-import { formatInstant } from "#shared/time.ts";
+import { formatDay, formatInstant } from "#shared/time.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Section } from "../ui/card.tsx";
@@ -114,7 +114,7 @@ function sharesOf({ ok, retry, failed, inFlight }: Spend): Share[] {
 }
 
 const tokensOn = (spend: Spend): number => sumBy(sharesOf(spend), ({ count }) => count);
-const nameOf = ({ start }: Day): string => formatInstant(Date.parse(start)).replace(/ \S+$/, "");
+const nameOf = ({ start }: Day): string => formatDay(Date.parse(start));
 
 function SpendChart({ days, total }: Omit<Summary, "entries">): ReactNode {
   const most = Math.max(1, ...days.map(tokensOn));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DAY, HOUR, MINUTE } from "../time.ts";
+import { DAY, HOUR, isTimeZone, MINUTE } from "../time.ts";
 
 export const CALENDAR_WINDOWS = ["daily", "weekly", "monthly"] as const;
 
@@ -84,12 +84,4 @@ function periodNumbering({ kind, timeZone }: CalendarWindow): (instant: number) 
     // Weeks start on Monday, and day 0 was a Thursday.
     return kind === "daily" ? days : Math.floor((days + 3) / 7);
   };
-}
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en-US", { timeZone }));
-  } catch {
-    return false;
-  }
 }

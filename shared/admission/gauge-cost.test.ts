@@ -5,7 +5,7 @@ import {
   ceilingLevel,
   costOf,
   fitsInAWindow,
-  nextStep,
+  nextOnGauge,
   resumeTrack,
   startTrack,
   withReading,
@@ -34,7 +34,7 @@ test.each([
   { when: "it is near the ceiling", track: after(100, 58), step: "full" },
   { when: "the kept share is all that is left", track: startTrack(at(70), 0), step: "full" },
 ])("$when: $step", ({ track, step }) => {
-  expect(nextStep(track, MARGINS)).toBe(step);
+  expect(nextOnGauge(track, MARGINS)).toBe(step);
 });
 
 test("a rerun keeps the ceiling of its window, and a new window gives a new one", () => {

@@ -108,7 +108,7 @@ export function roomOf(track: GaugeTrack, margins: Margins): number {
 }
 
 /** Whether one more attempt may start, must wait for a newer reading, or would not fit. */
-export function nextStep(track: GaugeTrack, margins: Margins): "go" | "read" | "full" {
+export function nextOnGauge(track: GaugeTrack, margins: Margins): "go" | "read" | "full" {
   const room = roomOf(track, margins);
   const cost = costOrGuess(track);
   const left = room - stillToShow(track);
@@ -141,7 +141,7 @@ export function fitsDespiteLag(track: GaugeTrack, lagging: number, margins: Marg
 /** False when not even an empty window has room for one attempt, so that waiting would not help. */
 export function fitsInAWindow(track: GaugeTrack, margins: Margins): boolean {
   const empty = startTrack({ ...track, usedPercent: 0 }, track.readAt);
-  return nextStep({ ...empty, past: closed(track) }, margins) === "go";
+  return nextOnGauge({ ...empty, past: closed(track) }, margins) === "go";
 }
 
 export function hasTurned(track: Gauge, gauge: Gauge): boolean {

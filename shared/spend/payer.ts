@@ -7,7 +7,7 @@ export interface Start {
 }
 
 /** All that is known of who paid for some replies of one conversation. */
-export interface Evidence {
+export interface PayerEvidence {
   /** The accounts whose directories lead to the file, the default one first. */
   foundWith: readonly AccountId[];
   /** Whether the conversation is in another account's own files too. */
@@ -23,7 +23,7 @@ export interface Evidence {
 }
 
 /** Null when it was none of the accounts, but a key or an earlier sign-in. */
-export function payerOf(evidence: Evidence): AccountId | null {
+export function payerOf(evidence: PayerEvidence): AccountId | null {
   const { foundWith, wasCopied, resetMatches, opener, lastStart, owner } = evidence;
   const [home = null] = foundWith;
   const isShared = foundWith.length > 1;

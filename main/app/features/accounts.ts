@@ -1,6 +1,5 @@
 import { ActivityLog } from "#main/activity/activity-log.ts";
-import { rulesUsing, usesOf } from "#main/automation/uses.ts";
-import { batchesUsing } from "#main/batch/batches.ts";
+import { rulesUsing } from "#main/automation/uses.ts";
 import { providerOf } from "#main/providers/providers.ts";
 import { accountById, accountsOf, SWITCHED_OFF } from "#main/quota/accounts/accounts.ts";
 import { addAccount } from "#main/quota/accounts/add-account.ts";
@@ -13,6 +12,7 @@ import type { Store } from "#main/store/store.ts";
 import { accountOperations } from "#shared/operations/accounts.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Feature } from "../feature.ts";
+import { usesOf } from "../uses.ts";
 
 export const accountFeature = (store: Store): Feature<typeof accountOperations> => ({
   operations: accountOperations,
@@ -68,16 +68,7 @@ export const accountFeature = (store: Store): Feature<typeof accountOperations> 
       return {};
     },
 
-    uses_list({ kind, id }) {
-      const batches =
-        kind === "account" || kind === "budget" ? batchesUsing(store.db, kind, id) : [];
-      return {
-        uses: [
-          ...usesOf(store, { kind, id }),
-          ...batches.map(({ spec }) => `the batch "${spec.job}"`),
-        ],
-      };
-    },
+    uses_list: (thing) => ({ uses: usesOf(store, thing) }),
 
     accounts_remove({ accountId }, caller) {
       const { id, provider, label, directory } = accountById(store, accountId);

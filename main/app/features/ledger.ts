@@ -68,17 +68,17 @@ export function ledgerFeature(store: ScanningStore): Feature<typeof ledgerOperat
       },
 
       async ledger_import({ file, budget }) {
-        const { importLedger } = await import("#main/batch/files/ledger-file.ts");
+        const { importLedger } = await import("#main/spend/ledger-import.ts");
         return importLedger(db, file, budget);
       },
 
       async ledger_export({ after, ...filter }) {
-        const { exportPage } = await import("#main/batch/files/ledger-file.ts");
+        const { exportPage } = await import("#main/spend/ledger-export.ts");
         return exportPage(db, filter, after);
       },
 
       async ledger_save({ file, budget }) {
-        const { saveLedger } = await import("#main/batch/files/ledger-file.ts");
+        const { saveLedger } = await import("#main/spend/ledger-export.ts");
         saveLedger(db, { budget }, file);
         return {};
       },

@@ -10,7 +10,7 @@ import { carryOut, type Outcome } from "./carry-out.ts";
 import { prepareNextAgent } from "./next-agent.ts";
 import { RunLog } from "./run-log.ts";
 import { type Order, ownedByThisProcess, type Run } from "./run.ts";
-import { endOrphan, tether } from "./tether.ts";
+import { endOrphan, startWatchdog } from "./watchdog.ts";
 
 const STOPPED_BY_HAND = "Stopped by hand.";
 /** A holder that lives ends its agent well within this. */
@@ -46,7 +46,7 @@ export class Runner {
   /** Settles once its first agent has started, or cannot. Null while its last run has not ended. */
   async start(order: Order): Promise<Run | null> {
     if (this.#isClosing) throw new OperationError("unavailable", "Spillway is closing.");
-    this.#buryAbandoned();
+    this.#failAbandoned();
     const run = this.log.begin(order);
     if (!run) return null;
 
@@ -63,11 +63,11 @@ export class Runner {
         run.status === "waiting" ? { status: "stopped", message } : { stopAskedAt: Date.now() },
       );
     });
-    this.#buryAbandoned();
+    this.#failAbandoned();
   }
 
   tick(): void {
-    this.#buryAbandoned();
+    this.#failAbandoned();
     for (const run of this.log.active()) {
       if (run.status !== "waiting" || this.#reconsidering.has(run.id)) continue;
       const looking = this.#reconsider(run)
@@ -91,18 +91,18 @@ export class Runner {
 
   #own(run: Run, decided: () => void): void {
     const stopper = new AbortController();
-    let untie: (() => void) | undefined;
+    let stopWatchdog: (() => void) | undefined;
     const onAgentStart = (): void => {
       const { agentPid } = this.log.get(run.id).holder;
-      untie?.();
-      untie = agentPid ? tether(agentPid) : undefined;
+      stopWatchdog?.();
+      stopWatchdog = agentPid ? startWatchdog(agentPid) : undefined;
       decided();
     };
     const ended = carryOut(this.#store, run.id, { signal: stopper.signal, onAgentStart })
       .then((outcome) => this.#settle(run, outcome))
       .catch(reportFailure)
       .finally(() => {
-        untie?.();
+        stopWatchdog?.();
         this.#owned.delete(run.id);
         decided();
       });
@@ -138,7 +138,7 @@ export class Runner {
     }
   }
 
-  #buryAbandoned(): void {
+  #failAbandoned(): void {
     for (const run of this.log.active().filter((each) => this.#isAbandoned(each))) {
       // The next run must not overlap its agent, so the run keeps its place until that has gone.
       const orphan = this.#livingAgentOf(run);

@@ -3,6 +3,7 @@ import cronstrue from "cronstrue";
 import type { Schedule } from "#shared/agents/definitions.ts";
 import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import { messageOf } from "#shared/operations/errors.ts";
+import { isTimeZone } from "#shared/time.ts";
 
 type Times = Pick<Schedule, "cron" | "timeZone">;
 
@@ -32,13 +33,5 @@ export function scheduleProblem(times: Times, now: number): string | null {
     return null;
   } catch (error) {
     return messageOf(error).replace(/^(CronPattern|Error): /, "");
-  }
-}
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
   }
 }

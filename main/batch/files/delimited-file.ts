@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import Papa from "papaparse";
+import { badRow, MAX_ROW } from "#main/system/text-file.ts";
 import type { ItemSource } from "./columns.ts";
 import { bestHeader, type Header, HEADER_WITHIN, isSpaced, TableRows } from "./table-rows.ts";
-import { badRow, MAX_ROW } from "./text-file.ts";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 /** No text holds this, so it turns off separators or quotes. */

@@ -1,11 +1,11 @@
 import { isEqual } from "es-toolkit";
 import type { Database } from "#main/store/database.ts";
 import { statOf } from "#main/system/files.ts";
+import { linesOf, parseObject, textOf } from "#main/system/text-file.ts";
 import { withoutFence } from "#shared/admission/answer.ts";
 import { setEdited, type StoredItem, storedUnder } from "../items.ts";
 import type { Job } from "../job.ts";
-import { fieldsOf } from "./result-line.ts";
-import { linesOf, parseObject, textOf } from "./text-file.ts";
+import { fieldsOf, openingOf } from "./result-line.ts";
 
 /** Above the largest reply, with every character escaped. */
 const MAX_LINE = 100_000_000;
@@ -73,8 +73,4 @@ function isAsWritten(job: string, item: StoredItem, fields: Record<string, unkno
 function isTorn(job: string, text: string): boolean {
   const opening = openingOf(job);
   return opening.startsWith(text) || (text.startsWith(opening) && !text.trimEnd().endsWith("}"));
-}
-
-export function openingOf(job: string): string {
-  return `{"job":${JSON.stringify(job)},`;
 }

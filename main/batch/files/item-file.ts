@@ -1,11 +1,11 @@
 import { extname } from "node:path";
+import { linesOf, textOf } from "#main/system/text-file.ts";
 import type { ItemFormat } from "#shared/operations/batches.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { type ItemSource, LINE_COLUMNS, namesAll, noColumn } from "./columns.ts";
 import { readDelimited, SEPARATORS } from "./delimited-file.ts";
 import { readJsonArray, readJsonLines } from "./json-file.ts";
 import { HEADER_WITHIN } from "./table-rows.ts";
-import { linesOf, textOf } from "./text-file.ts";
 
 const HEAD = 32_000;
 const ENCODING_ADVICE =

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { Tokenizer, TokenParser } from "@streamparser/json";
 import { isPlainObject } from "es-toolkit";
+import { badRow, linesOf, MAX_ROW, parseObject } from "#main/system/text-file.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { type ItemSource, LINE_COLUMNS, noColumn, placesOf } from "./columns.ts";
-import { badRow, linesOf, MAX_ROW, parseObject } from "./text-file.ts";
 
 // A number stays as it was written. Parsing would make 1.10 into 1.1, and round a long id.
 const NUMBER_MARK = randomUUID();

@@ -18,8 +18,8 @@ import { toIso } from "#shared/time.ts";
 import { findBatch, listBatches } from "../batches.ts";
 import { doneItems } from "../items.ts";
 import type { Job } from "../job.ts";
-import { openingOf, takeInHandEdits } from "./hand-edits.ts";
-import { type Line, lineOf } from "./result-line.ts";
+import { takeInHandEdits } from "./hand-edits.ts";
+import { type Line, lineOf, openingOf } from "./result-line.ts";
 
 const WRITE_AT = 64_000;
 

@@ -11,3 +11,8 @@ export function fieldsOf(job: string, { key, row, output, model, rerouted }: Lin
 export function lineOf(job: string, result: Line): string {
   return `${JSON.stringify(fieldsOf(job, result))}\n`;
 }
+
+/** How each line of this job begins. */
+export function openingOf(job: string): string {
+  return `{"job":${JSON.stringify(job)},`;
+}

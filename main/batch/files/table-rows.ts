@@ -1,6 +1,6 @@
 import { isEqual, maxBy, takeRightWhile } from "es-toolkit";
+import { badRow } from "#main/system/text-file.ts";
 import { type ItemSource, noColumn, placesOf } from "./columns.ts";
-import { badRow } from "./text-file.ts";
 
 export const HEADER_WITHIN = 20;
 

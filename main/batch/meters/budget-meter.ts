@@ -10,7 +10,7 @@ import type { Cost, Room } from "./room.ts";
 /** A job on a rolling budget waits until this share of a window's work fits again. */
 const WORTH_RESUMING = 0.25;
 
-export interface Applicant {
+export interface JobToAdmit {
   job: Job;
   /** When the batch was first deferred. */
   waitingSince: number | null;
@@ -56,7 +56,7 @@ export class BudgetMeter {
   constructor(
     db: Database,
     { budget, period, unit, cost }: Allowance,
-    { job, waitingSince, hasNewWork }: Applicant,
+    { job, waitingSince, hasNewWork }: JobToAdmit,
   ) {
     const { name, window } = budget;
     const { headroom, spent, reserved } = standingOf(db, budget, unit, job.job, period);

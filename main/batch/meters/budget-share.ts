@@ -9,7 +9,7 @@ import {
   unitsOf,
 } from "#shared/admission/budget.ts";
 import { type Deferral, planAgain } from "../targets/target.ts";
-import { type Applicant, BudgetMeter } from "./budget-meter.ts";
+import { type JobToAdmit, BudgetMeter } from "./budget-meter.ts";
 import type { Cost } from "./room.ts";
 
 /** One job's share of a budget, for one plan: a meter for each unit that the budget limits. */
@@ -19,17 +19,12 @@ export class BudgetShare {
   readonly #db: Database;
   readonly #period: Period;
 
-  constructor(
-    db: Database,
-    name: string,
-    costIn: (unit: BudgetUnit) => Cost,
-    applicant: Applicant,
-  ) {
+  constructor(db: Database, name: string, costIn: (unit: BudgetUnit) => Cost, toAdmit: JobToAdmit) {
     const budget = budgetNamed(db, name);
     const period = periodAt(budget.window, Date.now());
     this.budget = budget;
     this.meters = unitsOf(budget).map(
-      (unit) => new BudgetMeter(db, { budget, period, unit, cost: costIn(unit) }, applicant),
+      (unit) => new BudgetMeter(db, { budget, period, unit, cost: costIn(unit) }, toAdmit),
     );
     this.#db = db;
     this.#period = period;
@@ -48,7 +43,7 @@ export class BudgetShare {
   }
 
   /** The wait for so many items, which this meter has no room for. */
-  hold(meter: BudgetMeter, items: number, { couldRunSome = false } = {}): Deferral {
+  defer(meter: BudgetMeter, items: number, { couldRunSome = false } = {}): Deferral {
     const { against } = meter.room;
     const lacking = meter.unit === "requests" ? "requests" : "room";
     const reason = couldRunSome

@@ -9,7 +9,7 @@ import {
   hasTurned,
   type Margins,
   MOST_LAG,
-  nextStep,
+  nextOnGauge,
   PILOT_ITEMS,
   resumeTrack,
   roomOf,
@@ -30,7 +30,7 @@ const LOOK_AGAIN_AFTER = 5 * MINUTE;
 /** Providers need a moment to show a new window. */
 const AFTER_RESET = 5 * SECOND;
 
-type Step = ReturnType<typeof nextStep> | "catch-up";
+type Step = ReturnType<typeof nextOnGauge> | "catch-up";
 
 interface Asking {
   /** Wait for a reading that shows what an attempt costs, if one has been made. */
@@ -81,7 +81,7 @@ export class GaugeMeter {
     const source = this.#source;
     const wait = async (ms: number): Promise<void> => {
       onWait?.("Waiting for the gauges to show what has been spent.");
-      await source.pause(ms, signal);
+      await source.sleep(ms, signal);
       onWait?.(null);
     };
     // A provider may show no gauge until something has been spent.
@@ -96,7 +96,7 @@ export class GaugeMeter {
         steps.filter(({ step }) => step === "full"),
         ({ track }) => track.resetsAt ?? 0,
       );
-      if (full) return this.#holdOn(full.track);
+      if (full) return this.#deferralOn(full.track);
       if (source.read().mayBill) {
         const reason = `${this.account.id} no longer shows what is left of its plan, and has paid overage on. --allow-overage allows that.`;
         return { reason, until: source.now() + LOOK_AGAIN_AFTER };
@@ -142,7 +142,7 @@ export class GaugeMeter {
   #stepOn(track: GaugeTrack, toMeasure: boolean): Step {
     const hasReset = this.#source.now() >= (track.resetsAt ?? Infinity);
     const needsMeasure = toMeasure && track.unseen > 0 && costOf(track) === null;
-    const step = hasReset || needsMeasure ? "read" : nextStep(track, this.#job);
+    const step = hasReset || needsMeasure ? "read" : nextOnGauge(track, this.#job);
     const lagging = this.#endedBy(track.readAt) - this.#endedBy(track.readAt - MOST_LAG);
     return step === "go" && !fitsDespiteLag(track, lagging, this.#job) ? "catch-up" : step;
   }
@@ -219,7 +219,7 @@ export class GaugeMeter {
     });
   }
 
-  #holdOn(track: GaugeTrack): Deferral {
+  #deferralOn(track: GaugeTrack): Deferral {
     if (!fitsInAWindow(track, this.#job)) {
       const cost = formatAmount(costOrGuess(track), "percent");
       return {

@@ -5,15 +5,9 @@ import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
 import type { Account, AccountState } from "#shared/quota/account.ts";
 import type { Gauge } from "#shared/quota/gauge.ts";
 import { accountName, gaugeLabel } from "#shared/quota/words.ts";
-import {
-  gaugesFor,
-  mayBillFor,
-  saveTracks,
-  stateOf,
-  type TrackRecord,
-  trackRecords,
-} from "../gauge-tracks.ts";
-import { pause } from "../pause.ts";
+import { accountState, gaugesFor, mayBillFor } from "../account-gauges.ts";
+import { saveTracks, type TrackRecord, trackRecords } from "../gauge-tracks.ts";
+import { sleep } from "../sleep.ts";
 
 /** All that a gauge meter knows of the world, the time included. The simulation has its own. */
 export interface GaugeSource {
@@ -21,7 +15,7 @@ export interface GaugeSource {
   model: string | null;
   polling: Pick<Provider["polling"], "busyEvery" | "urgentEvery">;
   now(): number;
-  pause(ms: number, signal: AbortSignal): Promise<void>;
+  sleep(ms: number, signal: AbortSignal): Promise<void>;
   /** Resolves once the reading is no older than `maxAge`, or cannot be had for now. */
   refresh(maxAge: number): Promise<void>;
   /** The latest reading, and those of its gauges that the model draws on. */
@@ -42,10 +36,10 @@ export function gaugesOfAccount(
     model,
     polling: provider.polling,
     now: () => Date.now(),
-    pause,
+    sleep,
     refresh: (maxAge) => store.scanner.refresh(account, maxAge),
     read() {
-      const state = stateOf(store, account);
+      const state = accountState(store, account);
       return { ...state, gauges: gaugesFor(state, model), mayBill: mayBillFor(state, model) };
     },
     records: () => trackRecords(store.db, account.id),

@@ -27,8 +27,8 @@ import { refusalOf } from "#shared/quota/reading.ts";
 import type { OwnSignIn } from "#shared/rules/decision.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import { MINUTE } from "#shared/time.ts";
+import { accountState, mayBillFor } from "../account-gauges.ts";
 import type { KeptModel } from "../batches.ts";
-import { mayBillFor, stateOf } from "../gauge-tracks.ts";
 import type { Job } from "../job.ts";
 import { GaugeMeter } from "../meters/gauge-meter.ts";
 import { gaugesOfAccount } from "../meters/gauge-source.ts";
@@ -224,7 +224,7 @@ async function meterFor(
   model: string | null,
 ): Promise<GaugeMeter | Deferral | null> {
   await store.scanner.refresh(account, providerOf(account.provider).polling.busyEvery);
-  const state = stateOf(store, account);
+  const state = accountState(store, account);
   const { failure, reading } = state;
   if (failure?.kind === "api-key") return paying(job, account);
   if (failure?.kind === "signed-out") {

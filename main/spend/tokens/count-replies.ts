@@ -7,7 +7,7 @@ import { MINUTE } from "#shared/time.ts";
 import type { FoundLog } from "./find-logs.ts";
 import {
   type Context,
-  countOf,
+  replyCount,
   type KeyedReply,
   type PackedReplies,
   replyAt,
@@ -90,7 +90,7 @@ export function countReplies(
 function sightingsIn(logs: readonly CountedLog[]): Map<number, Sighting> {
   const sightings = new Map<number, Sighting>();
   for (const log of logs) {
-    for (let index = 0; index < countOf(log); index++) {
+    for (let index = 0; index < replyCount(log); index++) {
       const reply = replyAt(log, index);
       const first = sightings.get(reply.key)?.reply;
       if (first) addTokens(first, growthOf(reply, first));

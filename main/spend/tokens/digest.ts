@@ -1,7 +1,7 @@
 import { providerOf } from "#main/providers/providers.ts";
 import { counted } from "#shared/quota/words.ts";
 import { type PackedReplies, packReplies } from "./packed-replies.ts";
-import { unreadable } from "./token-files.ts";
+import { cannotBeRead } from "./token-files.ts";
 
 export interface LogRequest {
   provider: string;
@@ -30,6 +30,11 @@ export async function digestOf({ provider, path, bookmark }: LogRequest): Promis
     };
   } catch (error) {
     const isWorthRetrying = error instanceof Error && ("syscall" in error || "errcode" in error);
-    return { ...packReplies(provider, []), bookmark, problem: unreadable(error), isWorthRetrying };
+    return {
+      ...packReplies(provider, []),
+      bookmark,
+      problem: cannotBeRead(error),
+      isWorthRetrying,
+    };
   }
 }

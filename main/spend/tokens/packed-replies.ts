@@ -42,7 +42,7 @@ export function packReplies(provider: string, replies: readonly Reply[]): Packed
   return { contexts, numbers };
 }
 
-export function countOf({ numbers }: PackedReplies): number {
+export function replyCount({ numbers }: PackedReplies): number {
   return numbers.length / WIDTH;
 }
 

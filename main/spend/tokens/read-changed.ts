@@ -6,7 +6,7 @@ import { countReplies } from "./count-replies.ts";
 import { digestAll } from "./digest-all.ts";
 import type { Digest } from "./digest.ts";
 import type { FoundLog } from "./find-logs.ts";
-import { countOf } from "./packed-replies.ts";
+import { replyCount } from "./packed-replies.ts";
 import { TokenFiles } from "./token-files.ts";
 
 /** Each write holds the store for some hundredths of a second, so that a launch does not wait. */
@@ -36,7 +36,7 @@ export async function readChanged(store: Store, changed: readonly FoundLog[]): P
     })) {
       const log = logs[index] as FoundLog;
       unsaved.push({ ...log, ...digest, stamp: digest.isWorthRetrying ? "" : log.stamp });
-      replies += countOf(digest);
+      replies += replyCount(digest);
       bytes += sizes[index++] ?? 0;
       if (index < logs.length && replies < REPLIES_PER_WRITE && bytes < BYTES_PER_WRITE) continue;
 

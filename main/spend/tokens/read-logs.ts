@@ -2,7 +2,7 @@ import { PROVIDERS } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import { findLogs } from "./find-logs.ts";
 import { READS_TOKENS } from "./switch.ts";
-import { TokenFiles, unreadable } from "./token-files.ts";
+import { TokenFiles, cannotBeRead } from "./token-files.ts";
 
 /**
  * Counts what is new in the CLIs' conversation files. Any number of processes may do so at once,
@@ -15,7 +15,7 @@ export async function readLogs(store: Store): Promise<void> {
   const stamps = files.stamps();
   const noteUnlisted = (path: string, error: unknown): void => {
     if (!stamps.delete(path))
-      files.put({ path, stamp: "", bookmark: null, problem: unreadable(error) });
+      files.put({ path, stamp: "", bookmark: null, problem: cannotBeRead(error) });
   };
   const found = (
     await Promise.all(PROVIDERS.map((each) => findLogs(store, each, noteUnlisted)))

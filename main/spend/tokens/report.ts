@@ -11,9 +11,9 @@ import type { AccountId } from "#shared/quota/account.ts";
 import { accountName, providerName } from "#shared/quota/words.ts";
 import { addTokens, noTokens, type Tokens, totalOf } from "#shared/spend/tokens.ts";
 import type { Grouping } from "#shared/spend/words.ts";
-import { DAY, formatInstant, HOUR, MINUTE, toIso } from "#shared/time.ts";
+import { DAY, formatDay, formatInstant, HOUR, MINUTE, toIso } from "#shared/time.ts";
 import { gaugeToShare, type GaugeShares, lookBackFrom, sharesOf } from "./gauge-shares.ts";
-import { type Spent, spentSince } from "./spent.ts";
+import { type Spent, repliesSince } from "./spent.ts";
 
 /** A report, and what its shares were made from. */
 export interface Tally {
@@ -56,7 +56,7 @@ export function tally(store: Store, question: SpendQuestion, now: number): Tally
   );
 
   const from = watched.length > 0 ? lookBackFrom(since) : since;
-  const spent = spentSince(store.db, from, known.accounts).filter(({ part }) =>
+  const spent = repliesSince(store.db, from, known.accounts).filter(({ part }) =>
     isAsked(part.provider, part.accountId),
   );
 
@@ -143,7 +143,7 @@ function namesOf(
     case "model":
       return { label: part.model || "Unknown model", detail: null };
     case "day":
-      return { label: formatInstant(firstAt).slice(0, -6), detail: null };
+      return { label: formatDay(firstAt), detail: null };
     case "account":
       return part.accountId
         ? { label: accountName(providers, part.accountId), detail: null }

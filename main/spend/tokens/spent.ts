@@ -16,7 +16,7 @@ export interface Spent extends Tokens {
 type Row = [number, number, number, number, number, number, number, number];
 
 /** Oldest first. */
-export function spentSince(db: Database, since: number, accounts: readonly Account[]): Spent[] {
+export function repliesSince(db: Database, since: number, accounts: readonly Account[]): Spent[] {
   const rows = manyRows<Row>(
     db,
     `SELECT json_array(part_id, first_at, last_at, replies, input, cache_write, cache_read, output) AS row

@@ -90,6 +90,6 @@ export class TokenFiles {
   }
 }
 
-export function unreadable(error: unknown): string {
+export function cannotBeRead(error: unknown): string {
   return `it cannot be read (${messageOf(error).split(",")[0]})`;
 }

@@ -1,5 +1,6 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { dotted } from "#shared/agents/words.ts";
 import type { AccountListing } from "#shared/operations/accounts.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import { capitalise, listed, providerName } from "#shared/quota/words.ts";
@@ -25,9 +26,7 @@ export function AccountSetting(props: AccountSettingProps): ReactNode {
   const { account } = props;
   const [dialog, setDialog] = useState<"rename" | "remove" | null>(null);
   const provider = providerName(props.providers, account.provider);
-  const facts = [provider, account.plan && capitalise(account.plan), account.email]
-    .filter(Boolean)
-    .join(" · ");
+  const facts = dotted([provider, account.plan && capitalise(account.plan), account.email]);
   const close = (): void => setDialog(null);
 
   async function remove(): Promise<void> {

@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { isPlainObject } from "es-toolkit";
-import { statOf } from "#main/system/files.ts";
-import { type Decoding, userTextDecoder } from "#main/system/user-text.ts";
 import { asOneLine } from "#shared/admission/words.ts";
 import { OperationError } from "#shared/operations/errors.ts";
+import { statOf } from "./files.ts";
+import { type Decoding, userTextDecoder } from "./user-text.ts";
 
 /** No row is held in memory past this many characters. */
 export const MAX_ROW = 8_000_000;

@@ -1,17 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, writeFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
-import { budgetNamed } from "#main/spend/budgets.ts";
-import { entriesAfter, type EntryFilter, type NewEntry } from "#main/spend/ledger.ts";
 import type { Database } from "#main/store/database.ts";
-import { writeAtomically } from "#main/system/files.ts";
 import { withSmallHeap } from "#main/system/small-heap.ts";
+import { badRow, linesOf, parseObject, textOf } from "#main/system/text-file.ts";
 import { problemsOf } from "#shared/operations/errors.ts";
 import { AttemptStatus, AttemptTokens } from "#shared/operations/ledger.ts";
 import type { Output } from "#shared/operations/table.ts";
 import { DAY, SECOND } from "#shared/time.ts";
-import { badRow, linesOf, parseObject, textOf } from "./text-file.ts";
+import { budgetNamed } from "./budgets.ts";
 
 /** Short enough that a launch never waits long for the store. */
 const PER_TRANSACTION = 5000;
@@ -145,37 +142,4 @@ function addMissing(db: Database, budget: string, table: string, after: number):
     budget,
     after,
   );
-}
-
-export function exportPage(
-  db: Database,
-  filter: EntryFilter,
-  after: number,
-): Output<"ledger_export"> {
-  if (filter.budget !== undefined) budgetNamed(db, filter.budget);
-  const page = entriesAfter(db, filter, after);
-  return { text: page.map(toLine).join(""), next: page.at(-1)?.id ?? null };
-}
-
-export function saveLedger(db: Database, filter: EntryFilter, file: string): void {
-  writeAtomically(file, (draft) => {
-    writeFileSync(draft, "");
-    for (let after: number | null = 0; after !== null;) {
-      const { text, next } = exportPage(db, filter, after);
-      appendFileSync(draft, text);
-      after = next;
-    }
-  });
-}
-
-function toLine({ at, job, tokensIn, tokensOut, status, key }: NewEntry): string {
-  const line = {
-    ts: at / SECOND,
-    job_id: job,
-    tokens_in: tokensIn,
-    tokens_out: tokensOut,
-    status,
-    idem_key: key,
-  };
-  return `${JSON.stringify(line)}\n`;
 }

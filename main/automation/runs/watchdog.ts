@@ -6,9 +6,9 @@ const WATCHDOG = `read -r _ || { kill -s TERM -- "-$1" && sleep 3 && kill -s KIL
 
 /**
  * Ends an agent's process group if this process dies, as nothing would then hold it to its time
- * limit. Returns what unties it.
+ * limit. Returns what stops the watchdog.
  */
-export function tether(pid: number): () => void {
+export function startWatchdog(pid: number): () => void {
   if (!system.isPosix) return () => {};
 
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "sh", String(pid)], {
@@ -20,7 +20,7 @@ export function tether(pid: number): () => void {
   return () => void watchdog.stdin.end("\n");
 }
 
-/** For an agent whose host and tether are both gone. */
+/** For an agent whose host and watchdog are both gone. */
 export function endOrphan(pid: number): void {
   system.processes.signalTree(pid, "SIGKILL");
 }
