@@ -2,12 +2,12 @@ import { type ReactNode, useState } from "react";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { PERMISSION_LABELS, PERMISSIONS } from "#shared/agents/vocabulary.ts";
 import type { ProviderListing } from "#shared/operations/accounts.ts";
+import { FormDialog, problemIn } from "../app/form-dialog.tsx";
 import { useAction } from "../data/act.ts";
 import { ModelFields } from "../rules/editor/model-fields.tsx";
 import { accountOptions, targetOptions } from "../rules/editor/options.ts";
 import { TextField } from "../ui/field.tsx";
 import { type Option, Select } from "../ui/select.tsx";
-import { FormDialog, problemIn } from "./form-dialog.tsx";
 
 type Draft = Omit<SavedAgent, "id">;
 

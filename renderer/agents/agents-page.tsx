@@ -1,5 +1,5 @@
-import "./agents.css";
 import { FolderOpen, FolderPlus, LayoutList } from "lucide-react";
+import "./agents.css";
 import type { ReactNode } from "react";
 import type {
   OutsideAgent,
@@ -11,6 +11,7 @@ import { act } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Dot } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
+import { choosePath } from "../ui/choose-path.tsx";
 import { Page } from "../ui/page.tsx";
 import { Select } from "../ui/select.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -29,8 +30,8 @@ const TERMINAL_DOTS = {
 } as const;
 
 async function addProject(): Promise<void> {
-  const chosen = await act("desktop_choose_path", { kind: "folder", title: "Project folder" });
-  const project = chosen?.path && (await act("projects_save", { folder: chosen.path }));
+  const folder = await choosePath({ kind: "folder", title: "Project folder" });
+  const project = folder && (await act("projects_save", { folder }));
   if (project) showProject(project.id);
 }
 
@@ -67,12 +68,14 @@ export default function AgentsPage(): ReactNode {
 
   return (
     <Page title="Agents" layout="full" tools={tools}>
-      <Loaded query={query}>{() => <Desk {...{ project, terminals, runs, outside }} />}</Loaded>
+      <Loaded query={query}>
+        {() => <AgentTabs {...{ project, terminals, runs, outside }} />}
+      </Loaded>
     </Page>
   );
 }
 
-interface DeskProps {
+interface AgentTabsProps {
   project: ProjectListing | undefined;
   terminals: TerminalListing[];
   runs: RunSummary[];
@@ -80,7 +83,7 @@ interface DeskProps {
 }
 
 /** The project, beside a tab for each terminal and each run at work. */
-function Desk({ project, terminals, runs, outside }: DeskProps): ReactNode {
+function AgentTabs({ project, terminals, runs, outside }: AgentTabsProps): ReactNode {
   const tab = useView((view) => view.tab);
   const terminal = terminals.find(({ id }) => id === tab);
   const run = runs.find(({ id }) => runTab(id) === tab);
@@ -112,7 +115,7 @@ function Desk({ project, terminals, runs, outside }: DeskProps): ReactNode {
   }
 
   return (
-    <div className="agents-desk" data-alone={tabs.length === 1 || undefined}>
+    <div className="agent-tabs" data-alone={tabs.length === 1 || undefined}>
       <Tabs
         label="Agents at work"
         value={terminal || run ? tab : OVERVIEW}

@@ -2,11 +2,11 @@ import { ArrowUp, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { MAX_TEAM_SIZE, type Team } from "#shared/agents/definitions.ts";
 import type { ProjectListing } from "#shared/operations/agents.ts";
+import { FormDialog, problemIn } from "../app/form-dialog.tsx";
 import { useAction } from "../data/act.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Select } from "../ui/select.tsx";
-import { FormDialog, problemIn } from "./form-dialog.tsx";
 
 interface TeamDialogProps {
   project: ProjectListing;

@@ -2,11 +2,11 @@ import { type ReactNode, useState } from "react";
 import { TRIGGER_DEFAULTS } from "#shared/agents/defaults.ts";
 import type { Assignee, Trigger } from "#shared/agents/definitions.ts";
 import type { ProjectListing } from "#shared/operations/agents.ts";
+import { FormDialog, problemIn } from "../app/form-dialog.tsx";
 import { useAction } from "../data/act.ts";
 import { NumberField, TextField } from "../ui/field.tsx";
 import { Select } from "../ui/select.tsx";
 import { Checkbox } from "../ui/toggles.tsx";
-import { FormDialog, problemIn } from "./form-dialog.tsx";
 import { ScheduleFields } from "./schedule-fields.tsx";
 
 type Draft = Omit<Trigger, "id">;
@@ -121,21 +121,21 @@ interface AssigneeSelectProps {
 }
 
 function AssigneeSelect({ project, value, onChange }: AssigneeSelectProps): ReactNode {
-  const staff = [
+  const assignees = [
     ...project.agents.map(({ id, name }) => ({ kind: "agent" as const, id, name })),
     ...project.teams.map(({ id, name }) => ({ kind: "team" as const, id, name })),
   ];
   return (
     <Select
       label="Agent or team"
-      options={staff.map(({ kind, name }, index) => ({
+      options={assignees.map(({ kind, name }, index) => ({
         value: index,
         label: name,
         hint: kind === "team" ? "Team" : undefined,
       }))}
-      value={staff.findIndex(({ kind, id }) => kind === value.kind && id === value.id)}
+      value={assignees.findIndex(({ kind, id }) => kind === value.kind && id === value.id)}
       onChange={(index) => {
-        const { kind, id } = staff[index] ?? value;
+        const { kind, id } = assignees[index] ?? value;
         onChange({ kind, id });
       }}
     />

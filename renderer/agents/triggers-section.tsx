@@ -32,7 +32,7 @@ export function TriggersSection({ project }: { project: ProjectListing }): React
       >
         {project.triggers.map((trigger) => {
           const { id, name, assignee, enabled, nextRunAt, lastRun } = trigger;
-          const staff = assignee.kind === "agent" ? project.agents : project.teams;
+          const assignees = assignee.kind === "agent" ? project.agents : project.teams;
           return (
             <Row
               key={id}
@@ -44,7 +44,7 @@ export function TriggersSection({ project }: { project: ProjectListing }): React
                 </>
               }
               detail={dotted([
-                staff.find((each) => each.id === assignee.id)?.name,
+                assignees.find((each) => each.id === assignee.id)?.name,
                 startWords(trigger),
                 nextRunAt && `next ${formatInstant(Date.parse(nextRunAt))}`,
               ])}

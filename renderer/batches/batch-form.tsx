@@ -9,7 +9,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Checkbox } from "../ui/toggles.tsx";
 import { DraftFields } from "./draft-fields.tsx";
-import { BLANK, describeFailure, type Draft, hasPlace, toSpec } from "./draft.ts";
+import { BLANK, describeFailure, type Draft, hasPlace, optionsIn, toSpec } from "./draft.ts";
 import { Notices } from "./notices.tsx";
 import { PlanView } from "./plan-view.tsx";
 
@@ -82,7 +82,7 @@ export function BatchForm({
       <DraftFields
         draft={{ value: draft, change: (part) => setDraft((before) => ({ ...before, ...part })) }}
         isNew={isNew}
-        complaint={complaint}
+        atFault={preview.error ? optionsIn(preview.error) : []}
       />
       {guard.question}
     </Dialog>

@@ -3,11 +3,10 @@ import { type ReactNode, useState } from "react";
 import { type Budget, type BudgetWindow, NO_LIMITS } from "#shared/admission/budget.ts";
 import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import { useAction } from "../data/act.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
 import { NumberField, TextField } from "../ui/field.tsx";
 import { optionsOf, Select } from "../ui/select.tsx";
-import { Callout } from "../ui/states.tsx";
+import { ErrorCallout } from "../ui/states.tsx";
+import { SubmitDialog } from "../ui/submit-dialog.tsx";
 
 const KINDS = optionsOf<BudgetWindow["kind"]>({
   daily: "Every day",
@@ -48,30 +47,15 @@ export function BudgetDialog({ budget, taken = [], onClose }: BudgetDialogProps)
   const save = useAction("budgets_set");
   const isTaken = taken.some((other) => other.toLowerCase() === name.trim().toLowerCase());
 
-  async function submit(): Promise<void> {
-    if (await save.run({ name: name.trim(), ...limits, window })) onClose();
-  }
-
   return (
-    <Dialog
+    <SubmitDialog
       title={budget ? "Edit budget" : "New budget"}
-      onClose={onClose}
-      onSubmit={() => void submit()}
-      actions={
-        <>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            isPending={save.isPending}
-            isDisabled={
-              !name.trim() || Object.values(limits).every((limit) => limit === null) || isTaken
-            }
-          >
-            Save
-          </Button>
-        </>
+      action={save}
+      input={{ name: name.trim(), ...limits, window }}
+      isIncomplete={
+        !name.trim() || Object.values(limits).every((limit) => limit === null) || isTaken
       }
+      onClose={onClose}
     >
       <div className="columns">
         <TextField
@@ -115,7 +99,7 @@ export function BudgetDialog({ budget, taken = [], onClose }: BudgetDialogProps)
         {limitField("tokensPerMinute", "Tokens a minute", 1)}
         {limitField("requestsPerMinute", "Requests a minute", 1)}
       </div>
-      {save.error && <Callout tone="red">{save.error.message}</Callout>}
-    </Dialog>
+      <ErrorCallout error={save.error} />
+    </SubmitDialog>
   );
 }

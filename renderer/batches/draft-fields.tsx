@@ -4,8 +4,7 @@ import type { ToolAccess } from "#shared/admission/answer.ts";
 import { BATCH_DEFAULTS } from "#shared/admission/batch-defaults.ts";
 import { BATCH_OPTIONS, type BatchOption } from "#shared/admission/batch-options.ts";
 import type { ItemFormat } from "#shared/operations/batches.ts";
-import { act } from "../data/act.ts";
-import { Button } from "../ui/button.tsx";
+import { ChooseButton } from "../ui/choose-path.tsx";
 import { optionsOf, Select } from "../ui/select.tsx";
 import { Checkbox } from "../ui/toggles.tsx";
 import { type Editor, NumberOption, TextOption } from "./draft-field.tsx";
@@ -41,20 +40,15 @@ const TOOLS = optionsOf<ToolAccess>({
 interface DraftFieldsProps {
   draft: Editor<Draft>;
   isNew: boolean;
-  /** The latest failure, in words. A group that holds a field which it names opens. */
-  complaint: string;
+  /** Those that the latest failure is about. A group that holds one opens. */
+  atFault: readonly BatchOption[];
 }
 
-export function DraftFields({ draft, isNew, complaint }: DraftFieldsProps): ReactNode {
+export function DraftFields({ draft, isNew, atFault }: DraftFieldsProps): ReactNode {
   const { value, change } = draft;
   const defaults = defaultsOf(value);
   const names = (...options: BatchOption[]): boolean =>
-    options.some((option) => complaint.includes(`“${BATCH_OPTIONS[option].label}”`));
-
-  async function browse(): Promise<void> {
-    const chosen = await act("desktop_choose_path", { kind: "file", title: "Items" });
-    if (chosen?.path) change({ file: chosen.path });
-  }
+    options.some((option) => atFault.includes(option));
 
   return (
     <>
@@ -63,7 +57,7 @@ export function DraftFields({ draft, isNew, complaint }: DraftFieldsProps): Reac
         name="file"
         placeholder="A workbook, CSV, TSV, JSON or plain lines"
         takesFocus
-        after={<Button onPress={() => void browse()}>Choose…</Button>}
+        after={<ChooseButton kind="file" title="Items" onChoose={(file) => change({ file })} />}
       />
       <TextOption
         of={draft}

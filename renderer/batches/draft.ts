@@ -1,4 +1,9 @@
-import { inWindowWords, optionAt } from "#shared/admission/batch-options.ts";
+import {
+  BATCH_OPTIONS,
+  type BatchOption,
+  inWindowWords,
+  optionAt,
+} from "#shared/admission/batch-options.ts";
 import type { Target } from "#shared/operations/batches.ts";
 import type { Failure } from "#shared/operations/errors.ts";
 import type { Input } from "#shared/operations/table.ts";
@@ -53,6 +58,15 @@ function withoutBlanks<Fields extends object>(fields: Fields): Fields {
     typeof value === "string" ? value.trim() || undefined : value,
   ]);
   return Object.fromEntries(trimmed) as Fields;
+}
+
+/** The options that a failure is about: its problems' fields, or else the flags in its message. */
+export function optionsIn({ message, problems }: Failure): BatchOption[] {
+  const fields = problems?.map(({ field }) => field.replace(/^target\./, ""));
+  const flags = message.split(/[^a-z-]+/);
+  return (Object.keys(BATCH_OPTIONS) as BatchOption[]).filter((option) =>
+    fields ? fields.includes(option) : flags.includes(BATCH_OPTIONS[option].flag),
+  );
 }
 
 /** In the words of the form. */

@@ -3,24 +3,23 @@ import type { ReactNode } from "react";
 import { describeImport } from "#shared/admission/batch-words.ts";
 import { act } from "../data/act.ts";
 import { Button } from "../ui/button.tsx";
+import { choosePath } from "../ui/choose-path.tsx";
 import { toast } from "../ui/toast.tsx";
 
 /** Export of the spend that is shown, and import into the budget that is shown. */
 export function LedgerFiles({ budget }: { budget: string | undefined }): ReactNode {
   async function importFile(into: string): Promise<void> {
-    const chosen = await act("desktop_choose_path", { kind: "file", title: `Import into ${into}` });
-    const imported =
-      chosen?.path && (await act("ledger_import", { file: chosen.path, budget: into }));
+    const file = await choosePath({ kind: "file", title: `Import into ${into}` });
+    const imported = file && (await act("ledger_import", { file, budget: into }));
     if (imported) toast(describeImport(imported));
   }
 
   async function exportFile(): Promise<void> {
-    const request = {
+    const file = await choosePath({
       kind: "save",
       title: "Export the ledger",
       defaultPath: "ledger.jsonl",
-    } as const;
-    const file = (await act("desktop_choose_path", request))?.path;
+    });
     if (file && (await act("ledger_save", { file, budget }))) toast("Exported");
   }
 

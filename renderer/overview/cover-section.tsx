@@ -7,7 +7,7 @@ import { KeepWorking } from "../settings/accounts/keep-working.tsx";
 import { Badge, IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card, Row, Section } from "../ui/card.tsx";
-import { Callout, Loading } from "../ui/states.tsx";
+import { ErrorCallout, Loading } from "../ui/states.tsx";
 import { bugReportAction } from "../usage/bug-report.tsx";
 import type { Gap } from "./gaps.ts";
 
@@ -61,7 +61,7 @@ export function CoverSection({ gaps }: { gaps: Gap[] | undefined }): ReactNode {
           </Button>
         }
       >
-        {doctor.error && <Callout tone="red">{doctor.error.message}</Callout>}
+        <ErrorCallout error={doctor.error} />
         <Card isList label={TITLE}>
           {!all && <Loading />}
           {all?.map((gap) => (

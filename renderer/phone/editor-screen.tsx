@@ -9,7 +9,7 @@ import { Confirm } from "../ui/dialog.tsx";
 import { Callout } from "../ui/states.tsx";
 import { OUT_OF_REACH, useReach } from "./http-transport.ts";
 import { type Edit, endEdit, hasChanges, keepDraft } from "./kept-edit.ts";
-import { goBack, useWhereabouts } from "./places.ts";
+import { goBack, usePlace } from "./places.ts";
 import { RuleForm } from "./rule-form.tsx";
 import { Screen, Shown } from "./screen.tsx";
 
@@ -34,7 +34,7 @@ interface EditorProps {
 function leave(): void {
   endEdit();
   // The user may have gone back while it was being saved.
-  if (useWhereabouts.getState().place === "editor") goBack();
+  if (usePlace.getState().place === "editor") goBack();
 }
 
 function Editor({ title, edit, providers }: EditorProps): ReactNode {

@@ -5,7 +5,7 @@ import { TextField } from "../ui/field.tsx";
 import { Callout, Empty } from "../ui/states.tsx";
 import { request } from "./http-transport.ts";
 import { usePairing } from "./pairing.ts";
-import { useWhereabouts } from "./places.ts";
+import { usePlace } from "./places.ts";
 import { Screen } from "./screen.tsx";
 
 export function PairScreen({ scanned }: { scanned: string | null }): ReactNode {
@@ -22,7 +22,7 @@ export function PairScreen({ scanned }: { scanned: string | null }): ReactNode {
     if (!reply.ok) return setError(reply.error.message);
 
     const { token } = reply.output as { token: string };
-    useWhereabouts.setState({ code: null });
+    usePlace.setState({ code: null });
     usePairing.setState({ token, name: name.trim(), wasRevoked: false });
   }
 

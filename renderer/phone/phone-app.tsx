@@ -8,7 +8,7 @@ import { EditorScreen } from "./editor-screen.tsx";
 import { useKeptEdit } from "./kept-edit.ts";
 import { PairScreen } from "./pair-screen.tsx";
 import { usePairing } from "./pairing.ts";
-import { useWhereabouts } from "./places.ts";
+import { usePlace } from "./places.ts";
 import { RulesScreen } from "./rules-screen.tsx";
 import { SettingsScreen } from "./settings-screen.tsx";
 
@@ -36,7 +36,7 @@ function StandingQuestions(): ReactNode {
 }
 
 function CurrentScreen(): ReactNode {
-  const { place, code } = useWhereabouts();
+  const { place, code } = usePlace();
   const isPaired = usePairing(({ token }) => token !== null);
   const edit = useKeptEdit((kept) => kept.edit);
 

@@ -2,19 +2,19 @@ import { create } from "zustand";
 
 export type Place = "usage" | "spend" | "decisions" | "settings" | "rules" | "editor";
 
-interface Whereabouts {
+interface PlaceState {
   place: Place;
   /** From a scanned link, until it is used. */
   code: string | null;
 }
 
 /** Each full screen is an entry in the browser's history, so the phone's own Back works. */
-export const useWhereabouts = create<Whereabouts>(() => ({ place: "usage", code: null }));
+export const usePlace = create<PlaceState>(() => ({ place: "usage", code: null }));
 
 function look(): void {
   const code = new URLSearchParams(location.hash.slice(1)).get("pair");
   if (code) history.replaceState(null, "", location.pathname);
-  useWhereabouts.setState({
+  usePlace.setState({
     place: (history.state as Place | null) ?? "usage",
     ...(code && { code }),
   });

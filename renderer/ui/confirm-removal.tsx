@@ -3,7 +3,7 @@ import { capitalise } from "#shared/quota/words.ts";
 import type { Input } from "../data/transport.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Confirm } from "./dialog.tsx";
-import { Callout } from "./states.tsx";
+import { Callout, ErrorCallout } from "./states.tsx";
 
 interface ConfirmRemovalProps {
   title: string;
@@ -24,7 +24,7 @@ export function ConfirmRemoval(props: ConfirmRemovalProps): ReactNode {
   return (
     <Confirm {...dialog} confirmLabel="Remove" isDisabled={!data || (mustBeUnused && isUsed)}>
       {children}
-      {error && <Callout tone="red">{error.message}</Callout>}
+      <ErrorCallout error={error} />
       {isUsed && (
         <Callout tone="amber">
           <strong>

@@ -1,7 +1,7 @@
 import "./states.css";
 import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
-import { messageOf } from "#shared/operations/errors.ts";
+import { type Failure, messageOf } from "#shared/operations/errors.ts";
 import type { Query } from "../data/use-query.ts";
 import { IconTile } from "./badge.tsx";
 import { Button } from "./button.tsx";
@@ -36,7 +36,7 @@ export function Loading(): ReactNode {
   );
 }
 
-export function Failed({ message, onRetry }: { message: string; onRetry: () => void }): ReactNode {
+function Failed({ message, onRetry }: { message: string; onRetry: () => void }): ReactNode {
   return (
     <Empty
       icon={CircleAlert}
@@ -85,6 +85,10 @@ export function Callout({ children, tone = "neutral", action }: CalloutProps): R
       {action}
     </div>
   );
+}
+
+export function ErrorCallout({ error }: { error: Failure | undefined }): ReactNode {
+  return error && <Callout tone="red">{error.message}</Callout>;
 }
 
 /** Keeps a fault in one part of the window from blanking the rest. */

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { BUG_REPORT_FILE } from "#shared/quota/bug-report.ts";
 import { act } from "../data/act.ts";
 import { Button } from "../ui/button.tsx";
+import { choosePath } from "../ui/choose-path.tsx";
 import { toast } from "../ui/toast.tsx";
 
 /** For one account, or for all. */
@@ -19,12 +20,11 @@ export function BugReportButton({ accountId }: { accountId?: string }): ReactNod
 }
 
 async function save(accountId: string | undefined): Promise<void> {
-  const request = {
+  const path = await choosePath({
     kind: "save",
     title: "Save a bug report",
     defaultPath: BUG_REPORT_FILE,
-  } as const;
-  const path = (await act("desktop_choose_path", request))?.path;
+  });
   if (!path || !(await act("bug_report_save", { file: path, accountId }))) return;
 
   toast("Saved without tokens, names or addresses. Nothing was sent.", {

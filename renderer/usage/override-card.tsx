@@ -17,7 +17,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Popover } from "../ui/popover.tsx";
 import { optionsOf, Select } from "../ui/select.tsx";
-import { Callout } from "../ui/states.tsx";
+import { Callout, ErrorCallout } from "../ui/states.tsx";
 import { Countdown } from "../ui/time.tsx";
 import { Checkbox } from "../ui/toggles.tsx";
 import { hasRoom } from "./levels.ts";
@@ -204,7 +204,7 @@ function OverrideForm({ providers, accounts, onDone }: OverrideFormProps): React
         isSelected={everyProvider}
         onChange={setEveryProvider}
       />
-      {set.error && <Callout tone="red">{set.error.message}</Callout>}
+      <ErrorCallout error={set.error} />
       <Button variant="primary" isDisabled={!target} isPending={set.isPending} onPress={submit}>
         Turn on
       </Button>

@@ -112,6 +112,25 @@ export function ThresholdFields({ watched, value, onChange }: ThresholdFieldsPro
   );
 }
 
+export function SecondConditionFields({
+  editing,
+  value,
+}: {
+  editing: Editing;
+  value: Threshold;
+}): ReactNode {
+  return (
+    <>
+      <p className="hint">This must hold too, on the same account.</p>
+      <ThresholdFields
+        watched={editing.watched}
+        value={value}
+        onChange={(change) => editing.setCondition({ second: { ...value, ...change } })}
+      />
+    </>
+  );
+}
+
 export function NearResetField({
   editing: { draft, setCondition },
 }: {

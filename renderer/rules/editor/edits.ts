@@ -42,6 +42,10 @@ export function blankDraft(catalog: Catalog): Draft {
   };
 }
 
+export function firstSecondCondition({ windows }: ProviderInfo): Threshold {
+  return { window: windows.at(-1) ?? "any", comparator: "drops-under", percent: 50 };
+}
+
 /** Watches another provider, and lets go of all that belonged to the last one. */
 export function watchProvider(draft: Draft, watched: ProviderInfo, catalog: Catalog): Draft {
   const { condition, action } = draft;

@@ -1,13 +1,12 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button as Pressable } from "react-aria-components";
-import type { ProviderInfo } from "#shared/quota/provider.ts";
-import type { Threshold } from "#shared/rules/rule.ts";
 import { Button } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { arrowWords, nearResetWords } from "../diagram-words.ts";
-import { NearResetField, ThresholdFields } from "./condition-fields.tsx";
+import { NearResetField, SecondConditionFields } from "./condition-fields.tsx";
 import type { Editing } from "./editing.ts";
+import { firstSecondCondition } from "./edits.ts";
 
 /** The two optional conditions: each is a dashed chip until it is set, then a label on the arrow. */
 export interface Extras {
@@ -19,10 +18,6 @@ export interface Extras {
 const TITLES = { "near-reset": "Only near the reset", second: "Second condition" };
 
 type Extra = keyof typeof TITLES;
-
-export function firstSecondCondition({ windows }: ProviderInfo): Threshold {
-  return { window: windows.at(-1) ?? "any", comparator: "drops-under", percent: 50 };
-}
 
 export function useExtras(editing: Editing): Extras {
   const { draft, watched, setCondition } = editing;
@@ -75,12 +70,7 @@ export function useExtras(editing: Editing): Extras {
         />
       }
     >
-      <p className="hint">This must hold too, on the same account.</p>
-      <ThresholdFields
-        watched={watched}
-        value={shownSecond}
-        onChange={(change) => setCondition({ second: { ...shownSecond, ...change } })}
-      />
+      <SecondConditionFields editing={editing} value={shownSecond} />
       <Button
         size="small"
         icon={second ? Trash2 : Plus}

@@ -1,16 +1,15 @@
-import "./rule-editor.css";
 import { clamp } from "es-toolkit";
+import "./rule-editor.css";
 import { type ReactNode, useRef } from "react";
 import type { ProviderListing } from "#shared/operations/accounts.ts";
 import type { Rule } from "#shared/rules/rule.ts";
-import { ruleTitle } from "#shared/rules/sentence.ts";
 import type { Draft } from "#shared/rules/templates.ts";
 import { useLeaveGuard } from "../../app/use-leave-guard.tsx";
 import { Button } from "../../ui/button.tsx";
-import { TextField } from "../../ui/field.tsx";
 import { OpensBelow } from "../../ui/popover.tsx";
 import { Callout } from "../../ui/states.tsx";
 import { Diagram } from "./diagram.tsx";
+import { RuleNameField } from "./name-field.tsx";
 import { RuleProof } from "./rule-proof.tsx";
 import { useRuleEditor } from "./use-rule-editor.ts";
 
@@ -25,7 +24,6 @@ export default function RuleEditor({ start, providers, onLeave }: RuleEditorProp
     start,
     providers,
   );
-  const { draft, setDraft } = editing;
   const lacking = preview?.problems.map(({ field }) => field) ?? [];
   const verdict = useRef<HTMLDivElement>(null);
   // The fields open over the chart, so it takes the room that a tall window has to spare.
@@ -78,13 +76,7 @@ export default function RuleEditor({ start, providers, onLeave }: RuleEditorProp
           void saveAndLeave(false);
         }}
       >
-        <TextField
-          label="Name (optional)"
-          placeholder={ruleTitle({ ...draft, name: "" }, providers)}
-          maxLength={200}
-          value={draft.name}
-          onChange={(name) => setDraft({ ...draft, name })}
-        />
+        <RuleNameField editing={editing} />
         <Button onPress={onLeave}>Cancel</Button>
         <Button
           type="submit"

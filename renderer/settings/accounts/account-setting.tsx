@@ -7,9 +7,9 @@ import { capitalise, listed, providerName } from "#shared/quota/words.ts";
 import { act, useAction } from "../../data/act.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { ConfirmRemoval } from "../../ui/confirm-removal.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/field.tsx";
 import { ProviderSign } from "../../ui/provider-sign.tsx";
+import { SubmitDialog } from "../../ui/submit-dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { StatusBadge } from "../../usage/status-badge.tsx";
 import { Setting } from "../setting.tsx";
@@ -84,23 +84,14 @@ function RenameDialog(props: { account: AccountListing; onClose: () => void }): 
   const [label, setLabel] = useState(account.label);
   const rename = useAction("accounts_rename", label);
 
-  async function submit(): Promise<void> {
-    if (await rename.run({ accountId: account.id, label })) onClose();
-  }
-
   return (
-    <Dialog
+    <SubmitDialog
       title="Rename account"
+      action={rename}
+      input={{ accountId: account.id, label }}
+      submitLabel="Rename"
+      isIncomplete={!label.trim()}
       onClose={onClose}
-      onSubmit={() => void submit()}
-      actions={
-        <>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isDisabled={!label.trim()}>
-            Rename
-          </Button>
-        </>
-      }
     >
       <TextField
         label="Name"
@@ -111,6 +102,6 @@ function RenameDialog(props: { account: AccountListing; onClose: () => void }): 
         hint={`Its id stays ${account.id}, so rules and scripts keep working.`}
         error={rename.error?.message}
       />
-    </Dialog>
+    </SubmitDialog>
   );
 }

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
 import type { ProviderListing } from "#shared/operations/accounts.ts";
-import { act, useAction } from "../../data/act.ts";
+import { useAction } from "../../data/act.ts";
 import { absence, offered, whyOneAccount } from "../../rules/editor/options.ts";
-import { Button } from "../../ui/button.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
+import { ChooseButton } from "../../ui/choose-path.tsx";
 import { TextField } from "../../ui/field.tsx";
 import { Select } from "../../ui/select.tsx";
-import { Callout } from "../../ui/states.tsx";
+import { ErrorCallout } from "../../ui/states.tsx";
+import { SubmitDialog } from "../../ui/submit-dialog.tsx";
 import { startSignIn } from "./signing-in.ts";
 
 function whyNot(provider: ProviderListing): string | undefined {
@@ -25,36 +25,15 @@ export function AddAccountDialog({ providers, onClose }: AddAccountProps): React
   const add = useAction("accounts_add", [provider, name, typedFolder]);
   const directory = typedFolder.trim() || undefined;
 
-  async function submit(): Promise<void> {
-    const added = await add.run({ provider, name, directory });
-    if (!added) return;
-    onClose();
-    if (!directory) startSignIn(added.account);
-  }
-
-  async function browse(): Promise<void> {
-    const chosen = await act("desktop_choose_path", { kind: "folder", title: "Account folder" });
-    if (chosen?.path) setFolder(chosen.path);
-  }
-
   return (
-    <Dialog
+    <SubmitDialog
       title="Add account"
+      action={add}
+      input={{ provider, name, directory }}
+      submitLabel={directory ? "Add" : "Add and sign in"}
+      isIncomplete={!provider || !name.trim()}
+      onDone={({ account }) => !directory && startSignIn(account)}
       onClose={onClose}
-      onSubmit={() => void submit()}
-      actions={
-        <>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            isPending={add.isPending}
-            isDisabled={!provider || !name.trim()}
-          >
-            {directory ? "Add" : "Add and sign in"}
-          </Button>
-        </>
-      }
     >
       <Select
         label="Provider"
@@ -75,9 +54,9 @@ export function AddAccountDialog({ providers, onClose }: AddAccountProps): React
         hint="Leave it empty for a new one that shares your settings, MCP servers and conversations."
         value={typedFolder}
         onChange={setFolder}
-        after={<Button onPress={() => void browse()}>Choose…</Button>}
+        after={<ChooseButton kind="folder" title="Account folder" onChoose={setFolder} />}
       />
-      {add.error && <Callout tone="red">{add.error.message}</Callout>}
-    </Dialog>
+      <ErrorCallout error={add.error} />
+    </SubmitDialog>
   );
 }

@@ -7,8 +7,8 @@ import { useQuery } from "../../data/use-query.ts";
 import { Badge, IconTile } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card, Row } from "../../ui/card.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
-import { Callout } from "../../ui/states.tsx";
+import { ErrorCallout } from "../../ui/states.tsx";
+import { SubmitDialog } from "../../ui/submit-dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { Checkbox, Switch } from "../../ui/toggles.tsx";
 import { Setting } from "../setting.tsx";
@@ -48,28 +48,17 @@ function KeepWorkingDialog({ plan, onClose }: { plan: Plan; onClose: () => void 
   const [accepts, setAccepts] = useState(false);
   const sendsElsewhere = plan.rules.some((rule) => isHandOver(rule));
 
-  async function submit(): Promise<void> {
-    if (!(await save.run({ on: true, acceptTargetSettings: accepts }))) return;
-    onClose();
-    toast("Keep working is on");
-  }
-
   return (
-    <Dialog
+    <SubmitDialog
       title="Keep working"
       size="medium"
+      action={save}
+      input={{ on: true, acceptTargetSettings: accepts }}
+      submitLabel={plan.isOn ? "Save" : "Turn on"}
+      onDone={() => toast("Keep working is on")}
       onClose={onClose}
-      onSubmit={() => void submit()}
-      actions={
-        <>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={save.isPending}>
-            {plan.isOn ? "Save" : "Turn on"}
-          </Button>
-        </>
-      }
     >
-      {save.error && <Callout tone="red">{save.error.message}</Callout>}
+      <ErrorCallout error={save.error} />
       <p className="soft">
         These are ordinary rules, which you can edit later.
         {sendsElsewhere && " A hand-over sends the conversation to the other CLI's company."} Your
@@ -90,6 +79,6 @@ function KeepWorkingDialog({ plan, onClose }: { plan: Plan; onClose: () => void 
           onChange={setAccepts}
         />
       )}
-    </Dialog>
+    </SubmitDialog>
   );
 }

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import type { FolderListing } from "#shared/operations/folders.ts";
-import { FormDialog, problemIn } from "../../agents/form-dialog.tsx";
-import { act, useAction } from "../../data/act.ts";
+import { FormDialog, problemIn } from "../../app/form-dialog.tsx";
+import { useAction } from "../../data/act.ts";
 import { useQuery } from "../../data/use-query.ts";
-import { Button } from "../../ui/button.tsx";
+import { ChooseButton } from "../../ui/choose-path.tsx";
 import { TextField } from "../../ui/field.tsx";
 import { Checkbox } from "../../ui/toggles.tsx";
 
@@ -20,11 +20,6 @@ export function FolderDialog({ listing, onClose }: FolderDialogProps): ReactNode
     listing?.accounts.flatMap(({ id, isMissing }) => (isMissing ? [] : id)) ?? [],
   );
   const save = useAction("folders_set", [folder, accountIds]);
-
-  async function choose(): Promise<void> {
-    const chosen = await act("desktop_choose_path", { kind: "folder", title: "Work folder" });
-    if (chosen?.path) setFolder(chosen.path);
-  }
 
   return (
     <FormDialog
@@ -43,7 +38,7 @@ export function FolderDialog({ listing, onClose }: FolderDialogProps): ReactNode
         isDisabled={listing !== null}
         takesFocus={listing === null}
         error={problemIn(save, "folder")}
-        after={!listing && <Button onPress={() => void choose()}>Choose…</Button>}
+        after={!listing && <ChooseButton kind="folder" title="Work folder" onChoose={setFolder} />}
       />
       <div className="stack">
         <p className="hint">

@@ -1,12 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { PhoneStatus } from "#shared/operations/phone.ts";
-import { capitalise } from "#shared/quota/words.ts";
-import { act, useAction } from "../../data/act.ts";
-import { Button } from "../../ui/button.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
+import { useAction } from "../../data/act.ts";
+import { ChooseButton } from "../../ui/choose-path.tsx";
 import { NumberField, TextField } from "../../ui/field.tsx";
 import { type Option, Select } from "../../ui/select.tsx";
-import { Callout } from "../../ui/states.tsx";
+import { Callout, ErrorCallout } from "../../ui/states.tsx";
+import { SubmitDialog } from "../../ui/submit-dialog.tsx";
 
 type Whose = "auto" | "ours" | "theirs";
 
@@ -27,39 +26,17 @@ export function ConnectionDialog(props: { status: PhoneStatus; onClose: () => vo
     theirs ? "theirs" : ((certificate as "ours") ?? "auto"),
   );
   const [files, setFiles] = useState(theirs ?? { certFile: "", keyFile: "" });
-  const { run, isPending, error } = useAction("phone_configure", [
-    address,
-    port,
-    publicUrl,
-    whose,
-    files,
-  ]);
+  const save = useAction("phone_configure", [address, port, publicUrl, whose, files]);
 
-  function save(): void {
-    const chosen = { auto: null, ours: "ours" as const, theirs: files }[whose];
-    void run({ address, port: port ?? 0, publicUrl, certificate: chosen }).then(
-      (done) => done && onClose(),
-    );
-  }
+  const chosen = { auto: null, ours: "ours" as const, theirs: files }[whose];
 
   return (
-    <Dialog
+    <SubmitDialog
       title="Address of the phone page"
+      action={save}
+      input={{ address, port: port ?? 0, publicUrl, certificate: chosen }}
+      isIncomplete={whose === "theirs" && !(files.certFile && files.keyFile)}
       onClose={onClose}
-      onSubmit={save}
-      actions={
-        <>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            isPending={isPending}
-            isDisabled={whose === "theirs" && !(files.certFile && files.keyFile)}
-          >
-            Save
-          </Button>
-        </>
-      }
     >
       <div className="columns">
         <Select
@@ -101,8 +78,8 @@ export function ConnectionDialog(props: { status: PhoneStatus; onClose: () => vo
       {status.devices.length > 0 && (
         <Callout>At another address, each device has to be paired again.</Callout>
       )}
-      {error && <Callout tone="red">{capitalise(error.message)}</Callout>}
-    </Dialog>
+      <ErrorCallout error={save.error} />
+    </SubmitDialog>
   );
 }
 
@@ -123,9 +100,10 @@ interface FileFieldProps {
 }
 
 function FileField(props: FileFieldProps): ReactNode {
-  async function choose(): Promise<void> {
-    const chosen = await act("desktop_choose_path", { kind: "file", title: props.label });
-    if (chosen?.path) props.onChange(chosen.path);
-  }
-  return <TextField {...props} after={<Button onPress={() => void choose()}>Choose…</Button>} />;
+  return (
+    <TextField
+      {...props}
+      after={<ChooseButton kind="file" title={props.label} onChoose={props.onChange} />}
+    />
+  );
 }

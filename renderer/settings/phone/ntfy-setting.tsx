@@ -1,13 +1,12 @@
 import { BellRing } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { PhoneStatus } from "#shared/operations/phone.ts";
-import { capitalise } from "#shared/quota/words.ts";
 import { act, useAction } from "../../data/act.ts";
 import { IconTile } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/field.tsx";
-import { Callout } from "../../ui/states.tsx";
+import { Callout, ErrorCallout } from "../../ui/states.tsx";
+import { SubmitDialog } from "../../ui/submit-dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { Setting } from "../setting.tsx";
 
@@ -47,32 +46,24 @@ export function NtfySetting({ alerts }: { alerts: Alerts }): ReactNode {
 function TopicDialog({ alerts, onClose }: { alerts: Alerts; onClose: () => void }): ReactNode {
   const [topic, setTopic] = useState(() => alerts?.topicUrl ?? unguessableTopic());
   const [token, setToken] = useState("");
-  const { run, isPending, error } = useAction("phone_alerts_set", [topic, token]);
+  const save = useAction("phone_alerts_set", [topic, token]);
 
   return (
-    <Dialog
+    <SubmitDialog
       title="ntfy topic"
-      onClose={onClose}
-      onSubmit={() =>
-        void run({ topic, token: token || undefined }).then((done) => done && onClose())
-      }
-      actions={
-        <>
-          {alerts && (
-            <Button
-              variant="danger"
-              onPress={() => void act("phone_alerts_set", { topic: null }).then(onClose)}
-            >
-              Remove
-            </Button>
-          )}
-          <span className="grow" />
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={isPending}>
-            Save
+      action={save}
+      input={{ topic, token: token || undefined }}
+      aside={
+        alerts && (
+          <Button
+            variant="danger"
+            onPress={() => void act("phone_alerts_set", { topic: null }).then(onClose)}
+          >
+            Remove
           </Button>
-        </>
+        )
       }
+      onClose={onClose}
     >
       <TextField
         label="Topic"
@@ -88,8 +79,8 @@ function TopicDialog({ alerts, onClose }: { alerts: Alerts; onClose: () => void 
         value={token}
         onChange={setToken}
       />
-      {error && <Callout tone="red">{capitalise(error.message)}</Callout>}
-    </Dialog>
+      <ErrorCallout error={save.error} />
+    </SubmitDialog>
   );
 }
 

@@ -2,32 +2,27 @@ import { isEqual } from "es-toolkit";
 import { type ReactNode, useState } from "react";
 import type { Failure } from "#shared/operations/errors.ts";
 import { capitalise } from "#shared/quota/words.ts";
-import { useLeaveGuard } from "../app/use-leave-guard.tsx";
-import { act, type Action } from "../data/act.ts";
-import type { Input, Name, Output } from "../data/transport.ts";
+import { act } from "../data/act.ts";
+import type { Name } from "../data/transport.ts";
 import { Button } from "../ui/button.tsx";
 import { ConfirmRemoval } from "../ui/confirm-removal.tsx";
-import { Dialog } from "../ui/dialog.tsx";
-import { Callout } from "../ui/states.tsx";
+import { ErrorCallout } from "../ui/states.tsx";
+import { SubmitDialog, type SubmitDialogProps } from "../ui/submit-dialog.tsx";
+import { useLeaveGuard } from "./use-leave-guard.tsx";
 
-export interface Removal {
+interface Removal {
   kind: "project" | "agent" | "team" | "trigger";
   item: { id: string; name: string };
   consequence: string;
 }
 
-interface FormDialogProps<N extends Name> {
-  title: string;
-  action: Action<N>;
-  input: Input<N>;
-  /** The fields that show their own problem. Any other goes under the form. */
+interface FormDialogProps<N extends Name> extends Omit<
+  SubmitDialogProps<N>,
+  "aside" | "onDismiss"
+> {
+  /** The fields that show their own problem. Any other goes above the form. */
   shownFields: string[];
-  submitLabel?: string;
-  size?: "small" | "medium";
   removal?: Removal | undefined;
-  onDone?: (output: Output<N>) => void;
-  onClose: () => void;
-  children: ReactNode;
 }
 
 export function problemIn(
@@ -38,19 +33,12 @@ export function problemIn(
   return problem && capitalise(problem.message);
 }
 
-/** A form that sends one operation, and asks before it drops what was typed. */
+/** A form for a thing that the user keeps. It asks before it drops what was typed, and can remove the thing. */
 export function FormDialog<N extends Name>(props: FormDialogProps<N>): ReactNode {
-  const { title, action, input, shownFields, submitLabel = "Save", removal, onClose } = props;
+  const { action, input, shownFields, removal, onClose } = props;
   const [initial] = useState(input);
   const [isRemoving, setRemoving] = useState(false);
   const guard = useLeaveGuard(!isEqual(initial, input), onClose);
-
-  async function submit(): Promise<void> {
-    const output = await action.run(input);
-    if (!output) return;
-    onClose();
-    props.onDone?.(output);
-  }
 
   async function remove({ kind, item }: Removal): Promise<void> {
     setRemoving(false);
@@ -59,28 +47,18 @@ export function FormDialog<N extends Name>(props: FormDialogProps<N>): ReactNode
 
   const isShown = shownFields.some((field) => problemIn(action, field));
   return (
-    <Dialog
-      title={title}
-      size={props.size}
-      onClose={() => guard.askBefore(onClose)}
-      onSubmit={() => void submit()}
-      actions={
-        <>
-          <div className="grow">
-            {removal && (
-              <Button variant="ghost" onPress={() => setRemoving(true)}>
-                Remove…
-              </Button>
-            )}
-          </div>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={action.isPending}>
-            {submitLabel}
+    <SubmitDialog
+      {...props}
+      onDismiss={() => guard.askBefore(onClose)}
+      aside={
+        removal && (
+          <Button variant="ghost" onPress={() => setRemoving(true)}>
+            Remove…
           </Button>
-        </>
+        )
       }
     >
-      {action.error && !isShown && <Callout tone="red">{action.error.message}</Callout>}
+      {!isShown && <ErrorCallout error={action.error} />}
       {props.children}
       {removal && isRemoving && (
         <ConfirmRemoval
@@ -94,6 +72,6 @@ export function FormDialog<N extends Name>(props: FormDialogProps<N>): ReactNode
         </ConfirmRemoval>
       )}
       {guard.question}
-    </Dialog>
+    </SubmitDialog>
   );
 }
