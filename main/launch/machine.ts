@@ -7,7 +7,8 @@ import { directoryNamedBy, environmentFor } from "#main/quota/accounts/accounts.
 import type { Store } from "#main/store/store.ts";
 import { homeOf } from "#main/system/environment.ts";
 import type { AccountState } from "#shared/quota/account.ts";
-import type { Launch, LaunchProbe, Obstacle } from "#shared/rules/decision.ts";
+import { targetOf } from "#shared/rules/actions.ts";
+import type { Launch, LaunchProbe, Obstacle, Step } from "#shared/rules/decision.ts";
 import type { Machine } from "#shared/rules/effect.ts";
 import { listedFor } from "#shared/rules/folder.ts";
 import { listedPlacesOf, namesAccount } from "./folders.ts";
@@ -60,7 +61,7 @@ export function machineOf(
       return {
         accountOn: memoize((id: string) => route.accountOn(id)),
         obstacleOn(steps) {
-          const key = JSON.stringify(steps.map(({ to, rule }) => [to, rule?.id, rule?.action]));
+          const key = JSON.stringify(steps.map(termsOf));
           if (!obstacles.has(key)) obstacles.set(key, route.obstacleOn(steps));
           return obstacles.get(key) ?? null;
         },
@@ -70,4 +71,10 @@ export function machineOf(
   );
 
   return { plainLaunch, probeFor: probeOn, triggerTrouble: (rule) => triggerTrouble(store, rule) };
+}
+
+/** All that decides whether a command can take a step. Only an obstacle between CLIs names its rule. */
+function termsOf({ from, to, rule }: Step): unknown[] {
+  const crosses = to.provider !== from.provider;
+  return [from, to, rule && (crosses ? [rule.id, rule.action] : targetOf(rule.action)?.allowPaid)];
 }

@@ -1,3 +1,4 @@
+import { maxBy } from "es-toolkit";
 import { DAY, HOUR, MINUTE } from "../time.ts";
 
 export const WINDOWS = ["session", "daily", "weekly", "monthly"] as const;
@@ -69,7 +70,7 @@ export function isSameReset(a: number | null, b: number | null): boolean {
 }
 
 export function fullest<T extends { usedPercent: number }>(gauges: readonly T[]): T | undefined {
-  return gauges.toSorted((a, b) => b.usedPercent - a.usedPercent)[0];
+  return maxBy(gauges, ({ usedPercent }) => usedPercent);
 }
 
 /** When all of these have reset, or null if one of them does not say. */
