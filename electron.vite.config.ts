@@ -12,14 +12,42 @@ const relaxPolicyForDev: Plugin = {
     html.replace("script-src 'self'", "script-src 'self' 'unsafe-inline'; connect-src 'self'"),
 };
 
+/**
+ * electron-store loads these for schemas and migrations, which our preferences do not use. They are
+ * most of the code that would run before the window opens.
+ */
+const leanPreferences: Plugin = {
+  name: "lean-preferences",
+  enforce: "pre",
+  resolveId: (id, importer) =>
+    /^(ajv|semver)/.test(id) && importer?.includes("/node_modules/conf/") ? "\0unused" : null,
+  load: (id) => (id === "\0unused" ? "export default null; export const Ajv2020 = null;" : null),
+};
+
 export default defineConfig({
   main: {
+    plugins: [leanPreferences],
     build: {
       license,
       rolldownOptions: {
-        input: { index: "main/doors/desktop/index.ts", "demo-cli": "main/app/demo/cli/index.ts" },
-        // One flat folder, so that any chunk finds the page and the CLI by the same relative path.
-        output: { chunkFileNames: "[name]-[hash].js" },
+        input: {
+          index: "main/doors/desktop/index.ts",
+          "open-window": "main/doors/desktop/open-window.ts",
+          "demo-cli": "main/app/demo/cli/index.ts",
+        },
+        output: {
+          // Node starts it faster than a module, and loads only the parts of Electron that are used.
+          format: "cjs",
+          dynamicImportInCjs: false,
+          // One flat folder, so that any chunk finds the page and the CLI by the same relative path.
+          chunkFileNames: "[name]-[hash].cjs",
+          // Names are kept for stack traces. One letter beyond ASCII would double a file in memory.
+          minify: {
+            mangle: false,
+            compress: true,
+            codegen: { removeWhitespace: true, asciiOnly: true },
+          },
+        },
       },
     },
   },

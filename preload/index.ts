@@ -1,10 +1,10 @@
 import { contextBridge, ipcRenderer } from "electron";
-import type { IpcChannel, Transport } from "#shared/operations/desktop.ts";
+import type { Bridge, IpcChannel } from "#shared/operations/desktop.ts";
 
 const CALL: IpcChannel = "spillway:call";
 const EVENT: IpcChannel = "spillway:event";
 
-const transport: Transport = {
+const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(CALL, name, input),
   subscribe(listener) {
     const forward = (_: unknown, name: string, payload: unknown): void => listener(name, payload);
@@ -13,4 +13,4 @@ const transport: Transport = {
   },
 };
 
-contextBridge.exposeInMainWorld("spillway", transport);
+contextBridge.exposeInMainWorld("spillway", bridge);

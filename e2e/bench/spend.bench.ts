@@ -87,12 +87,11 @@ async function watchWindow(box: Sandbox): Promise<void> {
       assert.ok(isReading || Date.now() < mustBeginBy, "The first read was not seen.");
       const answer = await app.page.evaluate(async () => {
         const start = performance.now();
-        const reply = await window.spillway.call("spend_status", {});
+        const reply = JSON.parse(await window.spillway.call("spend_status", {}));
         await new Promise(requestAnimationFrame);
         return { reply, ms: performance.now() - start };
       });
-      isReading =
-        answer.reply.ok && (answer.reply.output as { progress: unknown }).progress !== null;
+      isReading = answer.reply.ok && answer.reply.output.progress !== null;
       if (isReading) waits.push(answer.ms);
     }
     const figure = `median ${Math.round(median(waits))} ms, slowest ${Math.round(Math.max(...waits))} ms, of ${waits.length}`;

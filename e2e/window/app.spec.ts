@@ -19,7 +19,7 @@ test("the window is locked down, lives on in the tray, and is the only one", asy
       bridge: Object.keys(spillway!),
       fetched: await fetch(`${standIn}/from-the-window`).then(Boolean, () => false),
       opened: window.open(`${standIn}/from-the-window`),
-      notOurs: await spillway!.call!("quota_rules_replace", { rules: [] }),
+      notOurs: JSON.parse(await spillway!.call!("quota_rules_replace", { rules: [] })),
     };
   }, box.standIn.url);
   expect(reach).toMatchObject({

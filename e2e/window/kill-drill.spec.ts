@@ -9,10 +9,9 @@ const ROUNDS = Number(process.env.SPILLWAY_TEST_ROUNDS ?? 10);
 /** Saves ever higher numbers as a rule's name, and logs each that is acknowledged. */
 async function writeForEver(first) {
   for (let number = first; ; number++) {
-    const reply = await window.spillway.call("quota_rules_save", {
-      ruleId: "app",
-      name: `${number}`,
-    });
+    const reply = JSON.parse(
+      await window.spillway.call("quota_rules_save", { ruleId: "app", name: `${number}` }),
+    );
     console.info(reply.ok ? `saved ${number}` : reply.error.message);
   }
 }

@@ -81,9 +81,7 @@ test("planted tokens show in no store, log, export, bug report, window, MCP or H
   const mcp = await connectMcp(box);
   for (const name of READS) {
     seen[`phone ${name}`] = (await ask(url, `/api/call/${name}`, { token, body: {} })).text;
-    seen[`window ${name}`] = JSON.stringify(
-      await app.page.evaluate((it) => window.spillway.call(it, {}), name),
-    );
+    seen[`window ${name}`] = await app.page.evaluate((it) => window.spillway.call(it, {}), name);
     if (mcp.tools.some((tool) => tool.name === name))
       seen[`mcp ${name}`] = JSON.stringify(await mcp.call(name));
   }

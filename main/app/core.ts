@@ -1,3 +1,4 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { Scanner, type ScanningStore } from "#main/quota/scanner/scanner.ts";
 import { type Installation, openStore } from "#main/store/store.ts";
 import { watchStore } from "#main/store/watch-store.ts";
@@ -54,7 +55,13 @@ export function createCore(installation: Installation, entries: readonly Feature
   return {
     store,
     dispatch,
-    loadAll: () => Promise.all(entries.map(featureOf)),
+    async loadAll() {
+      for (const entry of entries) {
+        await featureOf(entry);
+        // All at once, they would keep the window from answering.
+        await letOthersRun();
+      }
+    },
     tasks,
     async close() {
       changes.stop();

@@ -138,4 +138,9 @@ export interface Transport {
   subscribe(listener: (name: string, payload: unknown) => void): () => void;
 }
 
+/** What the preload hands the window. A reply is JSON, since Electron copies an object slowly. */
+export interface Bridge extends Pick<Transport, "subscribe"> {
+  call(name: string, input: unknown): Promise<string>;
+}
+
 export type IpcChannel = "spillway:call" | "spillway:event";

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 // Built as `spillway.cjs`, `supervise.cjs` and the like. Each runs its namesake `NAME-main.cjs` from
 // V8's compiled code, since compiling would take longer than most commands' work.
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { dataFolder } from "#main/store/data-folder.ts";
 import { CodeCache } from "./code-cache.ts";
+import { runBuilt } from "./run-built.ts";
 
 const folder = import.meta.dirname;
 const name = basename(import.meta.filename, ".cjs");
@@ -43,22 +44,4 @@ function onFirstUse(id: string): object {
   );
 }
 
-const modules = new Map<string, { exports: unknown }>();
-
-function load(id: string): unknown {
-  if (SLOW_TO_LOAD.test(id)) return onFirstUse(id);
-  if (!id.startsWith("./")) return require(id);
-
-  let module = modules.get(id);
-  if (!module) {
-    modules.set(id, (module = { exports: {} }));
-    const file = folder + id.slice(1);
-    const source = `(function (exports, require, module, __dirname) {${readFileSync(file, "utf8")}\n})`;
-    const run = cache.compile(file, source).runInThisContext() as (...context: unknown[]) => void;
-    run(module.exports, load, module, folder);
-  }
-  return module.exports;
-}
-load.resolve = require.resolve;
-
-load(main);
+runBuilt(folder, main, cache, (id) => (SLOW_TO_LOAD.test(id) ? onFirstUse(id) : require(id)));

@@ -1,15 +1,20 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { enableCompileCache, flushCompileCache } from "node:module";
+// The app's entry. It runs `open-window.cjs` from V8's compiled code, unless the app is open already.
+import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { app, dialog, Menu } from "electron";
+import { app } from "electron";
 import { dataFolder } from "#main/store/data-folder.ts";
+import { CodeCache } from "../cli/code-cache.ts";
+import { runBuilt } from "../cli/run-built.ts";
+import { failToStart } from "./fail-to-start.ts";
 
-const demoOnly = process.argv.includes("--demo");
+const MAIN = "./open-window.cjs";
+/** By then, all that a start needs has run, and so has been compiled. */
+const SAVE_CODE_AFTER = 3000;
 
 /** Electron's own files go with the data, so that "one instance" means one per data folder. */
 function profileFolder(): string {
-  if (demoOnly) {
+  if (process.argv.includes("--demo")) {
     const throwaway = mkdtempSync(join(tmpdir(), "spillway-profile-"));
     app.on("quit", () => rmSync(throwaway, { recursive: true, force: true, maxRetries: 3 }));
     return throwaway;
@@ -19,24 +24,23 @@ function profileFolder(): string {
   return folder;
 }
 
-/** The rest comes by dynamic import, since the compile cache serves only what loads after it. */
-async function start(): Promise<void> {
+function start(): void {
   app.setName("Spillway");
   app.setPath("userData", profileFolder());
   if (!app.requestSingleInstanceLock()) return app.quit();
 
-  Menu.setApplicationMenu(null);
-  enableCompileCache(join(app.getPath("userData"), "Compile Cache"));
-  const { openWindow } = await import("./open-window.ts");
-  const opened = await openWindow();
-
-  // The core loads while the window's process starts.
-  const { runDesktop } = await import("./desktop.ts");
-  await runDesktop({ ...opened, demoOnly });
-  setTimeout(flushCompileCache, 2000);
+  const folder = import.meta.dirname;
+  const cache = new CodeCache(
+    join(app.getPath("userData"), "code-cache/app.cache"),
+    // Every other file has the hash of its content in its name.
+    `${folder} ${statSync(join(folder, MAIN)).ctimeMs}`,
+  );
+  runBuilt(folder, MAIN, cache, require);
+  setTimeout(() => cache.save(), SAVE_CODE_AFTER);
 }
 
-start().catch((error: unknown) => {
-  dialog.showErrorBox("Spillway could not start", String(error));
-  app.exit(1);
-});
+try {
+  start();
+} catch (error) {
+  failToStart(error);
+}

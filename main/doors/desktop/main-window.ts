@@ -27,8 +27,8 @@ export class MainWindow {
 
     const served = new Promise<Transport["call"]>((resolve) => (this.#serve = resolve));
     ipcMain.handle(CALL, async ({ senderFrame }, name: unknown, input: unknown) => {
-      if (senderFrame !== this.#window?.webContents.mainFrame) return STRANGER;
-      return (await served)(String(name), input);
+      const isOurs = senderFrame === this.#window?.webContents.mainFrame;
+      return JSON.stringify(isOurs ? await (await served)(String(name), input) : STRANGER);
     });
   }
 
@@ -99,6 +99,7 @@ export class MainWindow {
       if (this.#preferences.get("keepInTray")) window.hide();
       else app.quit();
     });
+    window.on("closed", () => (this.#window = undefined));
     window.webContents.on("did-navigate", () => (this.hasUnsavedEdit = false));
     window.webContents.on("render-process-gone", (_, { reason }) => {
       if (reason !== "crashed" && reason !== "oom") return;
