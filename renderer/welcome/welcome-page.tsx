@@ -5,7 +5,7 @@ import type { ProviderListing } from "#shared/operations/accounts.ts";
 import type { AccountUsage } from "#shared/operations/usage.ts";
 import { formatPercent } from "#shared/quota/words.ts";
 import icon from "../../assets/icon.svg";
-import { showOverlay } from "../app/navigation.ts";
+import { showOverlay, useNavigation } from "../app/navigation.ts";
 import { act } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
 import { TemplateCards } from "../rules/template-cards.tsx";
@@ -26,8 +26,8 @@ export default function WelcomePage(): ReactNode {
   const accounts = useQuery("usage_overview", {}).data?.accounts;
   const rules = useQuery("quota_rules_list", {});
   const hasAccount = accounts?.some(({ status }) => status !== "signed-out") ?? false;
-  // Leaving by the sidebar counts too. With no account yet, the page is still needed next time.
-  const leave = useEffectEvent(() => hasAccount && finish());
+  // Leaving by the sidebar counts too, but not for the demo. With no account, the page is still needed.
+  const leave = useEffectEvent(() => hasAccount && useNavigation.getState().page && finish());
   useEffect(() => () => void leave(), []);
 
   return (
