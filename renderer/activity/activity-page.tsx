@@ -34,6 +34,7 @@ export default function ActivityPage(): ReactNode {
     provider: provider ?? undefined,
     beforeId: cursors.at(-1),
     limit: PAGE_SIZE + 1,
+    withTraces: false,
   });
 
   function filter(change: Partial<Filters>): void {

@@ -7,6 +7,8 @@ import type { TraceLine } from "#shared/operations/launches.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import { accountName, capitalise, formatPercent } from "#shared/quota/words.ts";
 import { formatClock, formatDuration, formatInstant } from "#shared/time.ts";
+import { useFirstScreen } from "../data/use-first-screen.ts";
+import { useQuery } from "../data/use-query.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Bar } from "../ui/bar.tsx";
 import { toneOfPercent } from "../usage/levels.ts";
@@ -39,7 +41,9 @@ export function ActivityRow({ entry, catalog }: RowProps): ReactNode {
 }
 
 function Details({ entry, catalog }: RowProps): ReactNode {
-  const { at, accountId, origin, trace, kind } = entry;
+  const { id, at, accountId, origin, kind } = entry;
+  const whole = useQuery("activity_list", { beforeId: id + 1, limit: 1 });
+  const trace = whole.data?.entries.find((each) => each.id === id)?.trace;
   const facts = [
     formatInstant(Date.parse(at)),
     accountId && accountName(catalog, accountId),
@@ -49,15 +53,20 @@ function Details({ entry, catalog }: RowProps): ReactNode {
   return (
     <div className="activity-details">
       <p className="hint">{dotted(facts)}</p>
-      {trace.length > 0 && (
-        <ol aria-label="Verdicts">
-          {trace.map((line, index) => (
-            <Verdict key={index} line={line} entry={entry} catalog={catalog} />
-          ))}
-        </ol>
-      )}
-      {trace.length === 0 && kind === "launch" && <p className="hint">No rule was asked.</p>}
+      {trace && trace.length > 0 && <Verdicts trace={trace} entry={entry} catalog={catalog} />}
+      {trace?.length === 0 && kind === "launch" && <p className="hint">No rule was asked.</p>}
+      {!trace && whole.error && <p className="hint">{whole.error.message}</p>}
     </div>
+  );
+}
+
+function Verdicts({ trace, ...row }: RowProps & { trace: TraceLine[] }): ReactNode {
+  return (
+    <ol aria-label="Verdicts">
+      {useFirstScreen(trace, 12).map((line, index) => (
+        <Verdict key={index} line={line} {...row} />
+      ))}
+    </ol>
   );
 }
 

@@ -2,6 +2,7 @@ import { groupBy } from "es-toolkit";
 import type { ReactNode } from "react";
 import type { ActivityEntry } from "#shared/operations/activity.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
+import { useFirstScreen } from "../data/use-first-screen.ts";
 import { useNow } from "../data/use-now.ts";
 import { Card, Section } from "../ui/card.tsx";
 import { ActivityRow } from "./activity-row.tsx";
@@ -15,7 +16,7 @@ export function Days({
   catalog: Catalog;
 }): ReactNode {
   const now = useNow(60_000);
-  const days = groupBy(entries, ({ at }) => dayLabel(Date.parse(at), now));
+  const days = groupBy(useFirstScreen(entries, 24), ({ at }) => dayLabel(Date.parse(at), now));
 
   return Object.entries(days).map(([day, ofDay]) => (
     <Section key={day} title={day}>

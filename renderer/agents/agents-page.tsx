@@ -7,6 +7,7 @@ import type {
   RunSummary,
   TerminalListing,
 } from "#shared/operations/agents.ts";
+import { onDemand } from "../app/on-demand.tsx";
 import { act } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Dot } from "../ui/badge.tsx";
@@ -20,8 +21,9 @@ import { OutsideSection } from "./outside-section.tsx";
 import { ProjectView } from "./project-view.tsx";
 import { RunPane } from "./run-pane.tsx";
 import { RunDot } from "./run-status.tsx";
-import { TerminalPane } from "./terminal-pane.tsx";
 import { OVERVIEW, runTab, showProject, showRun, showTab, useView } from "./view.ts";
+
+const TerminalPane = onDemand(() => import("./terminal-pane.tsx"), { isLoadedAhead: false });
 
 const TERMINAL_DOTS = {
   running: { tone: "calm", label: "Running" },

@@ -1,6 +1,7 @@
 import { ArrowUp, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { MAX_TEAM_SIZE, type Team } from "#shared/agents/definitions.ts";
+import type { Team } from "#shared/agents/definitions.ts";
+import { MAX_TEAM_SIZE } from "#shared/agents/vocabulary.ts";
 import type { ProjectListing } from "#shared/operations/agents.ts";
 import { FormDialog, problemIn } from "../app/form-dialog.tsx";
 import { useAction } from "../data/act.ts";

@@ -11,7 +11,7 @@ import { linkTerminal } from "./link-terminal.ts";
 import { MoveButtons } from "./move-buttons.tsx";
 import { PlacementLine } from "./placement-line.tsx";
 
-export function TerminalPane({ terminal }: { terminal: TerminalListing }): ReactNode {
+export default function TerminalPane({ terminal }: { terminal: TerminalListing }): ReactNode {
   const { id, agentId, pid, title, folder, placement, state } = terminal;
   const [isAsking, setAsking] = useState(false);
   const close = (): Promise<unknown> => act("terminals_close", { id });

@@ -1,19 +1,23 @@
 import "./app.css";
-import { lazy, type ReactNode, Suspense, useDeferredValue } from "react";
+import { type ReactNode, useEffect } from "react";
 import type { DesktopState } from "#shared/operations/desktop.ts";
 import { useQuery } from "../data/use-query.ts";
-import { Boundary, Loading } from "../ui/states.tsx";
+import { Boundary } from "../ui/states.tsx";
 import { Toasts } from "../ui/toast.tsx";
 import { DemoBanner } from "./demo-banner.tsx";
 import { Footer } from "./footer.tsx";
 import { useNavigation } from "./navigation.ts";
+import { loadAhead, onDemand } from "./on-demand.tsx";
 import { Overlays } from "./overlays.tsx";
 import type { PageEntry } from "./page-entry.ts";
 import { PAGES } from "./pages.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { StoreFailurePage } from "./store-failure-page.tsx";
 
-const WELCOME = { id: "welcome", View: lazy(() => import("../welcome/welcome-page.tsx")) };
+const WELCOME = {
+  id: "welcome",
+  View: onDemand(() => import("../welcome/welcome-page.tsx"), { isLoadedAhead: false }),
+};
 
 export function App(): ReactNode {
   const desktop = useQuery("desktop_state", {}).data;
@@ -32,20 +36,17 @@ export function App(): ReactNode {
 function Shell({ desktop }: { desktop: DesktopState | undefined }): ReactNode {
   const chosen = useNavigation(({ page }) => page);
   const page = PAGES.find(({ id }) => id === chosen) ?? (desktop && firstPage(desktop));
-  // The last page stays while the next one's code loads, and the footer is drawn before either.
-  const shown = useDeferredValue(page);
+  useEffect(() => void loadAhead(), []);
 
   return (
     <div className="shell">
       {desktop?.demo && <DemoBanner />}
       <Sidebar current={page?.id} />
       <main>
-        <Suspense fallback={<Loading />}>
-          <Boundary key={shown?.id}>{shown && <shown.View />}</Boundary>
-        </Suspense>
+        <Boundary key={page?.id}>{page && <page.View />}</Boundary>
       </main>
       <Footer />
-      {shown && <Overlays />}
+      <Overlays />
     </div>
   );
 }

@@ -1,30 +1,23 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import { useSigningIn } from "../settings/accounts/signing-in.ts";
 import { useNavigation } from "./navigation.ts";
+import { onDemand } from "./on-demand.tsx";
 
-const SignInDialog = lazy(() => import("../settings/accounts/sign-in-dialog.tsx"));
+const UsagePanel = onDemand(() => import("../usage/usage-panel.tsx"));
+const RulesWindow = onDemand(() => import("../rules/rules-window.tsx"));
+const SignInDialog = onDemand(() => import("../settings/accounts/sign-in-dialog.tsx"), {
+  isLoadedAhead: false,
+});
 
-const load = (): Promise<
-  [typeof import("../usage/usage-panel.tsx"), typeof import("../rules/rules-window.tsx")]
-> => Promise.all([import("../usage/usage-panel.tsx"), import("../rules/rules-window.tsx")]);
-
-/**
- * What opens over the page. Its code loads once the gauges are on screen, and not through `lazy`,
- * which would hold the first opening back by React's 300 ms for a fallback.
- */
+/** What opens over the page. */
 export function Overlays(): ReactNode {
   const { overlay, visit } = useNavigation();
   const signingIn = useSigningIn(({ account }) => account);
-  const [modules, setModules] = useState<Awaited<ReturnType<typeof load>>>();
-  useEffect(() => void load().then(setModules), []);
-  if (!modules) return null;
-
-  const [{ UsagePanel }, { RulesWindow }] = modules;
   return (
     <>
       {overlay?.kind === "usage" && <UsagePanel provider={overlay.provider} />}
       {overlay?.kind === "rules" && <RulesWindow edit={overlay.edit} visit={visit} />}
-      <Suspense>{signingIn && <SignInDialog key={signingIn.id} account={signingIn} />}</Suspense>
+      {signingIn && <SignInDialog key={signingIn.id} account={signingIn} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import "./batches.css";
 import { Layers, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useFirstScreen } from "../data/use-first-screen.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -14,6 +15,7 @@ import { LedgerSection } from "./ledger-section.tsx";
 export default function BatchesPage(): ReactNode {
   const [isAdding, setAdding] = useState(false);
   const list = useQuery("batch_list", {});
+  const shown = useFirstScreen(list.data?.batches ?? [], 8);
 
   return (
     <Page
@@ -28,7 +30,7 @@ export default function BatchesPage(): ReactNode {
         {({ batches }) => (
           <>
             <div className="stack">
-              {batches.map((batch) => (
+              {shown.map((batch) => (
                 <BatchCard key={batch.job} batch={batch} />
               ))}
               {batches.length === 0 && (

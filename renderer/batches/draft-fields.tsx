@@ -137,7 +137,8 @@ export function DraftFields({ draft, isNew, atFault }: DraftFieldsProps): ReactN
 }
 
 function Group(props: { title: string; isNamed: boolean; children: ReactNode }): ReactNode {
-  const [isOpened, setOpened] = useState(false);
+  // Undefined until it is first opened, and till then its fields are not drawn.
+  const [isOpened, setOpened] = useState<boolean>();
   return (
     <details
       className="batch-more"
@@ -148,7 +149,7 @@ function Group(props: { title: string; isNamed: boolean; children: ReactNode }):
         <ChevronRight />
         {props.title}
       </summary>
-      <div className="stack">{props.children}</div>
+      {(isOpened !== undefined || props.isNamed) && <div className="stack">{props.children}</div>}
     </details>
   );
 }

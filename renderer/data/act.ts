@@ -40,6 +40,11 @@ export async function act<N extends Name>(
   }
 }
 
+/** For a refresh that no one asked for. The queries show what it changed, and whatever is wrong. */
+export function callQuietly<N extends Name>(name: N, input: Input<N>): void {
+  call(name, input).catch(() => {});
+}
+
 export interface Action<N extends Name> {
   /** Resolves to undefined when it failed. */
   run: (input: Input<N>) => Promise<Output<N> | undefined>;

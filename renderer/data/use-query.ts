@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useLayoutEffect, useState } from "react";
 import type { Failure } from "#shared/operations/errors.ts";
 import { keyOf, read, useAnswers, watch } from "./queries.ts";
 import type { Input, Output, ReadName } from "./transport.ts";
@@ -13,7 +13,8 @@ export interface Query<Data> {
 /** Reads an operation, and again whenever the store changes. Equal questions share one read. */
 export function useQuery<N extends ReadName>(name: N, input: Input<N>): Query<Output<N>> {
   const key = keyOf(name, input);
-  useEffect(() => watch(key), [key]);
+  // Before the frame is drawn, so that the core answers meanwhile.
+  useLayoutEffect(() => watch(key), [key]);
 
   const current = useAnswers((answers) => answers[key]);
   const [last, setLast] = useState(current);

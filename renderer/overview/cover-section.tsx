@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button as PlainButton } from "react-aria-components";
 import type { Check } from "#shared/operations/setup.ts";
 import { useAction } from "../data/act.ts";
+import { useFirstScreen } from "../data/use-first-screen.ts";
 import { KeepWorking } from "../settings/accounts/keep-working.tsx";
 import { Badge, IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
@@ -45,6 +46,7 @@ export function CoverSection({ gaps }: { gaps: Gap[] | undefined }): ReactNode {
   );
   const notes = (checks ?? []).filter(({ level }) => level === "note");
   const all = gaps && [...gaps, ...findings];
+  const shown = useFirstScreen(all ?? [], 3);
 
   return (
     <div className="cover">
@@ -64,7 +66,7 @@ export function CoverSection({ gaps }: { gaps: Gap[] | undefined }): ReactNode {
         <ErrorCallout error={doctor.error} />
         <Card isList label={TITLE}>
           {!all && <Loading />}
-          {all?.map((gap) => (
+          {shown.map((gap) => (
             <GapRow key={gap.title + gap.detail} gap={gap} />
           ))}
           {all?.length === 0 && (

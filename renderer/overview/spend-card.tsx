@@ -7,7 +7,8 @@ import { bindingGauge } from "#shared/quota/binding.ts";
 import { counted, WINDOW_LABELS } from "#shared/quota/words.ts";
 import { describeShare, type Grouping } from "#shared/spend/words.ts";
 import { MINUTE } from "#shared/time.ts";
-import { call, type Output } from "../data/transport.ts";
+import { callQuietly } from "../data/act.ts";
+import type { Output } from "../data/transport.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Bar } from "../ui/bar.tsx";
 import { Card } from "../ui/card.tsx";
@@ -51,8 +52,7 @@ export function SpendCard({ accounts }: { accounts: AccountUsage[] }): ReactNode
 function useFreshCounts(): void {
   useEffect(() => {
     const refresh = (): void => {
-      // No one asked for this, and a query shows whatever is wrong.
-      if (!document.hidden) call("spend_refresh", {}).catch(() => {});
+      if (!document.hidden) callQuietly("spend_refresh", {});
     };
     refresh();
     const timer = setInterval(refresh, 2 * MINUTE);

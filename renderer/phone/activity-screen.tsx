@@ -2,7 +2,7 @@ import "../activity/activity.css";
 import { Gauge, History, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Days } from "../activity/days.tsx";
-import { act, write } from "../data/act.ts";
+import { act, callQuietly } from "../data/act.ts";
 import type { Input } from "../data/transport.ts";
 import { useQuery } from "../data/use-query.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -17,7 +17,10 @@ import { open, switchTo } from "./places.ts";
 import { PageBar, Screen, Shown } from "./screen.tsx";
 import { SpendTab } from "./spend-tab.tsx";
 
-export const DECISIONS: Input<"activity_list"> = { kinds: ["launch", "firing", "move", "alert"] };
+export const DECISIONS: Input<"activity_list"> = {
+  kinds: ["launch", "firing", "move", "alert"],
+  withTraces: false,
+};
 
 const TABS = optionsOf({ usage: "Usage", spend: "Spend", decisions: "Decisions" });
 
@@ -47,8 +50,7 @@ function Usage(): ReactNode {
   const usage = useQuery("usage_overview", {});
   const rules = useQuery("quota_rules_list", {}).data;
   const controls = useQuery("launch_controls", {}).data;
-  // No one asked for this one, so its failure is left to the banner.
-  useEffect(() => void write("usage_refresh", { onlyIfOld: true }).catch(() => {}), []);
+  useEffect(() => callQuietly("usage_refresh", { onlyIfOld: true }), []);
   const override = rules && controls && (
     <OverrideCard override={controls.override} providers={rules.providers} />
   );

@@ -4,6 +4,8 @@ import { type ReactNode, useState } from "react";
 import type { Rule } from "#shared/rules/rule.ts";
 import { ruleTitle } from "#shared/rules/sentence.ts";
 import type { Draft } from "#shared/rules/templates.ts";
+import type { Output } from "../data/transport.ts";
+import { useFirstScreen } from "../data/use-first-screen.ts";
 import { useQuery } from "../data/use-query.ts";
 import { blankDraft } from "../rules/editor/edits.ts";
 import { InForce } from "../rules/in-force.tsx";
@@ -84,18 +86,7 @@ export function RulesScreen(): ReactNode {
               {isReordering ? (
                 <ReorderList rules={rules} />
               ) : (
-                <ol className="rule-list" aria-label="Rules">
-                  {rules.map((rule) => (
-                    <li key={rule.id} className="rule" aria-label={rule.title}>
-                      <RuleRow
-                        rule={rule}
-                        catalog={providers}
-                        ids={rules.map(({ id }) => id)}
-                        onEdit={edit}
-                      />
-                    </li>
-                  ))}
-                </ol>
+                <Rules rules={rules} providers={providers} onEdit={edit} />
               )}
             </Section>
             {!isReordering && (
@@ -120,5 +111,22 @@ export function RulesScreen(): ReactNode {
         </Confirm>
       )}
     </Screen>
+  );
+}
+
+interface RulesProps extends Output<"quota_rules_list"> {
+  onEdit: (rule: Rule) => void;
+}
+
+function Rules({ rules, providers, onEdit }: RulesProps): ReactNode {
+  const ids = rules.map(({ id }) => id);
+  return (
+    <ol className="rule-list" aria-label="Rules">
+      {useFirstScreen(rules, 6).map((rule) => (
+        <li key={rule.id} className="rule" aria-label={rule.title}>
+          <RuleRow rule={rule} catalog={providers} ids={ids} onEdit={onEdit} />
+        </li>
+      ))}
+    </ol>
   );
 }

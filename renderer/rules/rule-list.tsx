@@ -1,5 +1,5 @@
 import "./rule-list.css";
-import { type ReactNode, useDeferredValue } from "react";
+import type { ReactNode } from "react";
 import {
   DropIndicator,
   GridList,
@@ -12,6 +12,7 @@ import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import type { Rule } from "#shared/rules/rule.ts";
 import { act } from "../data/act.ts";
+import { useFirstScreen } from "../data/use-first-screen.ts";
 import { positionAfterDrop } from "./drop-position.ts";
 import { RuleRow } from "./rule-row.tsx";
 
@@ -26,7 +27,7 @@ interface RuleListProps {
 }
 
 export function RuleList({ rules, catalog, onEdit }: RuleListProps): ReactNode {
-  const shown = useDeferredValue(Infinity, FIRST_SCREEN);
+  const shown = useFirstScreen(rules, FIRST_SCREEN);
   const ids = rules.map(({ id }) => id);
   const titleOf = (id: unknown): string => rules.find((rule) => rule.id === id)?.title ?? "";
 
@@ -46,7 +47,7 @@ export function RuleList({ rules, catalog, onEdit }: RuleListProps): ReactNode {
     // Only the rows in view are drawn: a hundred take a third of a second at every change.
     <Virtualizer layout={ListLayout} layoutOptions={LAYOUT} shouldObserveItemSize>
       <GridList className="rule-list" aria-label="Rules" dragAndDropHooks={dragAndDropHooks}>
-        {rules.slice(0, shown).map((rule) => (
+        {shown.map((rule) => (
           <GridListItem key={rule.id} id={rule.id} textValue={rule.title} className="rule">
             <RuleRow rule={rule} catalog={catalog} ids={ids} onEdit={onEdit} />
           </GridListItem>

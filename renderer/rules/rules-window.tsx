@@ -1,60 +1,58 @@
 import { ArrowLeft, Plus } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useDeferredValue } from "react";
+import type { ReactNode } from "react";
 import type { Rule } from "#shared/rules/rule.ts";
 import type { Draft } from "#shared/rules/templates.ts";
 import { closeOverlay, showOverlay } from "../app/navigation.ts";
+import { onDemand } from "../app/on-demand.tsx";
 import { useQuery } from "../data/use-query.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Boundary, Loaded, Loading } from "../ui/states.tsx";
+import { Boundary, Loaded } from "../ui/states.tsx";
 import { blankDraft } from "./editor/edits.ts";
 import { RulesHome } from "./rules-home.tsx";
 
-const RuleEditor = lazy(() => import("./editor/rule-editor.tsx"));
+const RuleEditor = onDemand(() => import("./editor/rule-editor.tsx"));
 
 type Edit = Rule | Draft | "blank";
 
 const showList = (): void => showOverlay({ kind: "rules" });
 const showEditor = (edit: Edit): void => showOverlay({ kind: "rules", edit });
 
-export function RulesWindow(props: { edit: Edit | undefined; visit: number }): ReactNode {
-  // The list stays while the editor's code loads.
-  const { edit, visit } = useDeferredValue(props);
+export default function RulesWindow(props: { edit: Edit | undefined; visit: number }): ReactNode {
+  const { edit, visit } = props;
   const query = useQuery("quota_rules_list", {});
 
   return (
-    <Suspense fallback={<Loading />}>
-      <Dialog
-        title={titleOf(edit)}
-        size="large"
-        onClose={closeOverlay}
-        lead={edit && <IconButton icon={ArrowLeft} label="Back to the rules" onPress={showList} />}
-        tools={
-          !edit && (
-            <Button variant="primary" icon={Plus} onPress={() => showEditor("blank")}>
-              New rule
-            </Button>
-          )
-        }
-      >
-        <Boundary>
-          <Loaded query={query}>
-            {({ rules, providers }) =>
-              edit ? (
-                <RuleEditor
-                  key={visit}
-                  start={edit === "blank" ? blankDraft(providers) : edit}
-                  providers={providers}
-                  onLeave={showList}
-                />
-              ) : (
-                <RulesHome rules={rules} providers={providers} onEdit={showEditor} />
-              )
-            }
-          </Loaded>
-        </Boundary>
-      </Dialog>
-    </Suspense>
+    <Dialog
+      title={titleOf(edit)}
+      size="large"
+      onClose={closeOverlay}
+      lead={edit && <IconButton icon={ArrowLeft} label="Back to the rules" onPress={showList} />}
+      tools={
+        !edit && (
+          <Button variant="primary" icon={Plus} onPress={() => showEditor("blank")}>
+            New rule
+          </Button>
+        )
+      }
+    >
+      <Boundary>
+        <Loaded query={query}>
+          {({ rules, providers }) =>
+            edit ? (
+              <RuleEditor
+                key={visit}
+                start={edit === "blank" ? blankDraft(providers) : edit}
+                providers={providers}
+                onLeave={showList}
+              />
+            ) : (
+              <RulesHome rules={rules} providers={providers} onEdit={showEditor} />
+            )
+          }
+        </Loaded>
+      </Boundary>
+    </Dialog>
   );
 }
 

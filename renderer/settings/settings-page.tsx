@@ -5,6 +5,7 @@ import { showPage, useNavigation } from "../app/navigation.ts";
 import { SearchField } from "../ui/field.tsx";
 import { NavItem } from "../ui/nav-item.tsx";
 import { Page } from "../ui/page.tsx";
+import { showWhenAnswered } from "../ui/show-when-answered.ts";
 import { Empty } from "../ui/states.tsx";
 import { SECTIONS } from "./sections.ts";
 import { SearchContext } from "./setting.tsx";
@@ -41,7 +42,12 @@ export default function SettingsPage(): ReactNode {
             </NavItem>
           ))}
         </nav>
-        <div key={current} className="settings-body" data-searching={isSearching || undefined}>
+        <div
+          key={current}
+          ref={showWhenAnswered}
+          className="settings-body"
+          data-searching={isSearching || undefined}
+        >
           {SECTIONS.filter(({ id }) => isSearching || id === current).map(({ id, title, View }) => (
             <div key={id} className="settings-section">
               <h2>{title}</h2>

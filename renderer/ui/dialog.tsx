@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import * as Aria from "react-aria-components";
 import { Button, IconButton } from "./button.tsx";
+import { showWhenAnswered } from "./show-when-answered.ts";
 
 interface DialogProps {
   title: string;
@@ -40,7 +41,7 @@ export function Dialog(props: DialogProps): ReactNode {
       isDismissable={!onSubmit && role !== "alertdialog"}
       onOpenChange={onClose}
     >
-      <Aria.Modal className="modal">
+      <Aria.Modal ref={showWhenAnswered} className="modal">
         <Aria.Dialog className="dialog" role={role}>
           <div className="dialog-head">
             {lead}

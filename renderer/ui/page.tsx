@@ -1,5 +1,6 @@
 import "./page.css";
 import type { ReactNode } from "react";
+import { showWhenAnswered } from "./show-when-answered.ts";
 
 interface PageProps {
   title: string;
@@ -17,7 +18,7 @@ export function Page({ title, tools, layout = "column", children }: PageProps): 
         <h1 className="truncate grow">{title}</h1>
         {tools}
       </div>
-      <div className="page-body" data-layout={layout}>
+      <div ref={showWhenAnswered} className="page-body" data-layout={layout}>
         {layout === "column" ? <div className="page-column">{children}</div> : children}
       </div>
     </div>

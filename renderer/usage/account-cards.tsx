@@ -1,12 +1,13 @@
 import "./account-cards.css";
 import { ChevronDown, ChevronUp, Coins, RefreshCw } from "lucide-react";
-import { type ReactNode, useDeferredValue, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button as Pressable } from "react-aria-components";
 import type { AccountUsage } from "#shared/operations/usage.ts";
 import { isWorthReporting, PARTLY_READ } from "#shared/quota/bug-report.ts";
 import { fullest } from "#shared/quota/gauge.ts";
 import { capitalise } from "#shared/quota/words.ts";
 import { act } from "../data/act.ts";
+import { useFirstScreen } from "../data/use-first-screen.ts";
 import { Bar } from "../ui/bar.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ProviderSign } from "../ui/provider-sign.tsx";
@@ -36,11 +37,11 @@ export function AccountCards({ accounts, scrollTo, onSignIn }: AccountCardsProps
     setChosen({ provider: scrollTo, id: (fullestOf(own)?.account ?? own[0])?.id });
   }
   const target = accounts.findIndex(({ id }) => id === chosen.id);
-  const shown = useDeferredValue(Infinity, Math.max(target, 0) + FIRST_SCREEN);
+  const shown = useFirstScreen(accounts, Math.max(target, 0) + FIRST_SCREEN);
 
   return (
     <>
-      {accounts.slice(0, shown).map((account, index) => (
+      {shown.map((account, index) => (
         <AccountCard
           key={account.id}
           account={account}

@@ -7,7 +7,11 @@ import { Button } from "../ui/button.tsx";
 import { Ago } from "../ui/time.tsx";
 
 export function RecentDecisions(): ReactNode {
-  const query = useQuery("activity_list", { kinds: ["launch", "firing", "move"], limit: 6 });
+  const query = useQuery("activity_list", {
+    kinds: ["launch", "firing", "move"],
+    limit: 6,
+    withTraces: false,
+  });
   const entries = query.data?.entries;
 
   return (

@@ -2,7 +2,7 @@ import "./usage-panel.css";
 import { Gauge, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { closeOverlay, showOverlay, showPage } from "../app/navigation.ts";
-import { act } from "../data/act.ts";
+import { act, callQuietly } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
 import { startSignIn } from "../settings/accounts/signing-in.ts";
 import { Button } from "../ui/button.tsx";
@@ -15,11 +15,11 @@ import { QuotaManagementCard } from "./quota-management-card.tsx";
 import { RecentDecisions } from "./recent-decisions.tsx";
 
 /** Opens on the account that `provider`'s badge shows. */
-export function UsagePanel({ provider }: { provider?: string | undefined }): ReactNode {
+export default function UsagePanel({ provider }: { provider?: string | undefined }): ReactNode {
   const usage = useQuery("usage_overview", {});
   const rules = useQuery("quota_rules_list", {}).data;
   const controls = useQuery("launch_controls", {}).data;
-  useEffect(() => void act("usage_refresh", { onlyIfOld: true }), []);
+  useEffect(() => callQuietly("usage_refresh", { onlyIfOld: true }), []);
 
   return (
     <Dialog

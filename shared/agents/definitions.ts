@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { Effort, Label, ModelId } from "../rules/fields.ts";
 import { AGENT_DEFAULTS, SCHEDULE_DEFAULTS, TRIGGER_DEFAULTS } from "./defaults.ts";
-import { PERMISSIONS } from "./vocabulary.ts";
+import { MAX_TEAM_SIZE, PERMISSIONS } from "./vocabulary.ts";
 
-export const MAX_TEAM_SIZE = 20;
 export const MAX_BRIEF = 100_000;
 
 const Id = z.string().min(1, "must not be empty");

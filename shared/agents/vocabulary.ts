@@ -1,6 +1,7 @@
 export const MAX_PROJECTS = 200;
 /** Of agents, of teams and of triggers, in one project. */
 export const MAX_PER_PROJECT = 200;
+export const MAX_TEAM_SIZE = 20;
 
 /** What an agent may do unasked, narrowest first. */
 export const PERMISSIONS = ["read-only", "ask", "edit", "auto", "full"] as const;

@@ -58,7 +58,14 @@ export function RuleProof(props: RuleProofProps): ReactNode {
           {message}
         </Callout>
       ))}
-      <Replay draft={draft} isComplete={!problem} height={chartHeight} />
+      {/* A replay is slow, and so is asked for after the verdict. */}
+      {preview && !problem ? (
+        <Replay draft={draft} height={chartHeight} />
+      ) : (
+        <NoReplay height={chartHeight}>
+          {problem && "Complete the rule to see when it would have acted."}
+        </NoReplay>
+      )}
     </div>
   );
 }
@@ -78,40 +85,52 @@ function lackWords(problem: Problem, { action }: Draft): string {
   return isUnchosen ? "Choose a trigger" : problemWords(problem);
 }
 
-function Replay(props: { draft: Draft; isComplete: boolean; height: number }): ReactNode {
-  const { draft, isComplete, height } = props;
+function Replay({ draft, height }: { draft: Draft; height: number }): ReactNode {
   const { data, error } = useQuery("quota_rule_replay", { rule: { ...draft, name: "" } });
-  const replay = isComplete && !error ? data : undefined;
-  const hasHistory = replay?.points.some(({ usedPercent }) => usedPercent !== null);
+  if (error || !data) return <NoReplay height={height}>{error?.message}</NoReplay>;
+  if (data.points.every(({ usedPercent }) => usedPercent === null)) {
+    return (
+      <NoReplay title={data.text} height={height}>
+        Readings gather here, so you can see when a rule would have acted.
+      </NoReplay>
+    );
+  }
 
+  return (
+    <ReplayCard title={data.text}>
+      <Chart
+        label={data.text}
+        height={height}
+        from={Date.parse(data.from)}
+        to={Date.parse(data.to)}
+        points={toChartPoints(data.points)}
+        spans={data.spans.map(({ from, to }) => ({ from: Date.parse(from), to: Date.parse(to) }))}
+        thresholds={[draft.condition.percent]}
+        captions={["7 days ago", "Now"]}
+      />
+    </ReplayCard>
+  );
+}
+
+/** As tall as the chart, so that nothing moves when that comes. */
+function NoReplay(props: { title?: string; height: number; children: ReactNode }): ReactNode {
+  return (
+    <ReplayCard title={props.title ?? "Replay"}>
+      <p className="proof-no-chart hint" style={{ height: props.height + CAPTIONS_HEIGHT }}>
+        {props.children}
+      </p>
+    </ReplayCard>
+  );
+}
+
+function ReplayCard({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <Card label="Last seven days">
       <div className="row">
-        <strong className="grow">{replay?.text ?? "Replay"}</strong>
+        <strong className="grow">{title}</strong>
         <span className="hint">Last seven days</span>
       </div>
-      {replay && hasHistory ? (
-        <Chart
-          label={replay.text}
-          height={height}
-          from={Date.parse(replay.from)}
-          to={Date.parse(replay.to)}
-          points={toChartPoints(replay.points)}
-          spans={replay.spans.map(({ from, to }) => ({
-            from: Date.parse(from),
-            to: Date.parse(to),
-          }))}
-          thresholds={[draft.condition.percent]}
-          captions={["7 days ago", "Now"]}
-        />
-      ) : (
-        <p className="proof-no-chart hint" style={{ height: height + CAPTIONS_HEIGHT }}>
-          {isComplete
-            ? (error?.message ??
-              "Readings gather here, so you can see when a rule would have acted.")
-            : "Complete the rule to see when it would have acted."}
-        </p>
-      )}
+      {children}
     </Card>
   );
 }

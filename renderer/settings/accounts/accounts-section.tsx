@@ -4,6 +4,7 @@ import type { AccountListing, ProviderListing } from "#shared/operations/account
 import { counted } from "#shared/quota/words.ts";
 import { showOverlay } from "../../app/navigation.ts";
 import { act } from "../../data/act.ts";
+import { useFirstScreen } from "../../data/use-first-screen.ts";
 import { useQuery } from "../../data/use-query.ts";
 import { InForce } from "../../rules/in-force.tsx";
 import { IconTile } from "../../ui/badge.tsx";
@@ -78,7 +79,7 @@ function Accounts(props: { accounts: AccountListing[]; providers: ProviderListin
 
   return (
     <>
-      {accounts.map((account) => (
+      {useFirstScreen(accounts, 12).map((account) => (
         <AccountSetting
           key={account.id}
           account={account}
