@@ -24,9 +24,14 @@ const USUAL = {
 type Size = typeof USUAL;
 
 /** Measures on the lived-in machine with every feature in use: at the usual size, then ten times. */
-export async function atBothSizes(measure: (box: Sandbox) => Promise<void>): Promise<void> {
-  for (const times of [1, 10]) {
-    const counts = Object.entries(USUAL).map(([name, count]) => [name, count * times] as const);
+export async function atBothSizes(
+  measure: (box: Sandbox) => Promise<void>,
+  { usual = {}, sizes = [1, 10] }: { usual?: Partial<Size>; sizes?: number[] } = {},
+): Promise<void> {
+  for (const times of sizes) {
+    const counts = Object.entries({ ...USUAL, ...usual }).map(
+      ([name, count]) => [name, count * times] as const,
+    );
     console.log(`  ${counts.map(([name, count]) => `${count} ${name}`).join(", ")}`);
     const box = await createSandbox();
     try {

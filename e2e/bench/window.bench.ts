@@ -1,53 +1,45 @@
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Locator } from "@playwright/test";
-import { median, sumBy } from "es-toolkit";
+import { chromium, type Page } from "@playwright/test";
+import { median } from "es-toolkit";
 import { App } from "#e2e/support/app.ts";
 import { REPO } from "#e2e/support/paths.ts";
-import { createSandbox, type Sandbox } from "#e2e/support/sandbox.ts";
-import { MINUTE, SECOND } from "#shared/time.ts";
-import { fillStore, type Size } from "./filled-store.ts";
+import { freePort, untilServing } from "#e2e/support/phone-server.ts";
+import { launchPhone } from "#e2e/support/phone.ts";
+import type { Sandbox } from "#e2e/support/sandbox.ts";
+import { serve } from "#e2e/support/triggers.ts";
+import {
+  type Opening,
+  OVERVIEW,
+  PHONE_OPENINGS,
+  timeOpening,
+  WINDOW_OPENINGS,
+} from "./openings.ts";
+import { atBothSizes } from "./used-machine.ts";
+import { ELECTRON, EMPTY_WINDOW, ratio, report, skipWelcome, USUAL } from "./window-figures.ts";
 
-const ELECTRON: string = createRequire(import.meta.url)("electron");
-const EMPTY = join(import.meta.dirname, "empty-window");
-const RUNS = 15;
-/** One whole round of polling, so that the figure holds a scan of every account. */
-const IDLE_FOR = 5 * MINUTE;
+const STARTS = 9;
+/** Each in a new app, so that every opening is a first one. */
+const WALKS = 3;
 
-await measure({ accounts: 2, rules: 10 }, { withIdle: false });
-await measure({ accounts: 20, rules: 100 }, { withIdle: true });
+console.log(`The window and the phone page; medians of ${STARTS} starts and ${WALKS} walks`);
+await atBothSizes(measure, { usual: USUAL });
 
-async function measure(size: Size, { withIdle }: { withIdle: boolean }): Promise<void> {
-  const box = await createSandbox();
-  try {
-    await fillStore(box, size);
-    console.log(
-      `The window, with ${size.accounts} accounts, ${size.rules} rules and 90 days of history`,
-    );
-    await compareStart(box);
-    await compareAtRest(box, withIdle);
-  } finally {
-    await box.dispose();
-  }
+async function measure(box: Sandbox): Promise<void> {
+  skipWelcome(box);
+  // The walks come first, and so leave the compiled code that a user's second start finds.
+  await timeWalks(box);
+  await timeStart(box);
+  await timePhone(box);
 }
 
-function report(what: string, figure: string, target: string): void {
-  console.log(`  ${what.padEnd(26)}${figure.padEnd(44)}target: ${target}`);
-}
-
-function ratio(ours: number, empty: number, unit: string): string {
-  return `${(ours / empty).toFixed(2)}× (${Math.round(ours)} ${unit}; empty ${Math.round(empty)} ${unit})`;
-}
-
-async function compareStart(box: Sandbox): Promise<void> {
+async function timeStart(box: Sandbox): Promise<void> {
   const ours = [];
   const empty = [];
-  for (let run = 0; run < RUNS; run++) {
-    empty.push(await timeToGauge(box, EMPTY));
+  for (let run = 0; run < STARTS; run++) {
+    empty.push(await timeToGauge(box, EMPTY_WINDOW));
     ours.push(await timeToGauge(box, REPO));
   }
-  report("Stored gauges on screen", ratio(median(ours), median(empty), "ms"), "1.5×");
+  report("Spawn to stored gauges", ratio(median(ours), median(empty), "ms"), "1.4×");
 }
 
 /** From the spawn to the paint. Playwright's launcher would add its own time to both sides. */
@@ -55,11 +47,13 @@ async function timeToGauge(box: Sandbox, folder: string): Promise<number> {
   const spawnedAt = Date.now();
   const electron = box.start([ELECTRON, folder, "--no-sandbox", "--remote-debugging-port=0"]);
   const [endpoint] = /ws:\S+/.exec(await electron.waitFor(/ws:\S+\s/))!;
-  await sleep(3000);
+  // Connecting takes the processor, so it waits until the paint is surely over.
+  await sleep(700);
 
   const browser = await chromium.connectOverCDP(endpoint);
   const [context] = browser.contexts();
   const page = context!.pages()[0] ?? (await context!.waitForEvent("page"));
+  await page.locator("[elementtiming]").first().waitFor();
   const paintedAt = await page.evaluate(
     () =>
       new Promise<number>((resolve) => {
@@ -69,81 +63,63 @@ async function timeToGauge(box: Sandbox, folder: string): Promise<number> {
       }),
   );
   await browser.close();
-  electron.kill();
-  await electron.done;
+  await electron.dispose();
   return paintedAt - spawnedAt;
 }
 
-async function compareAtRest(box: Sandbox, withIdle: boolean): Promise<void> {
-  const emptyApp = await App.launch(box, { executablePath: ELECTRON, args: [EMPTY] });
-  const empty = await atRest(emptyApp, withIdle ? 20 * SECOND : 0);
-  await emptyApp.close();
-
-  const app = await App.launch(box);
-  try {
-    const ours = await atRest(app, withIdle ? IDLE_FOR : 0);
-    report("Memory, all processes", ratio(ours.megabytes, empty.megabytes, "MB"), "1.3×");
-    if (withIdle) {
-      const figure = `${ours.cpuPercent.toFixed(2)} % (empty ${empty.cpuPercent.toFixed(2)} %)`;
-      report("Idle CPU, of one core", figure, "1 %");
+async function timeWalks(box: Sandbox): Promise<void> {
+  const walks = [];
+  for (let run = 0; run < WALKS; run++) {
+    const app = await App.launch(box);
+    try {
+      for (const part of OVERVIEW) await app.page.locator(part).first().waitFor();
+      // A person needs longer than this to reach for anything.
+      await sleep(1000);
+      walks.push(await walk(app.page, WINDOW_OPENINGS));
+    } finally {
+      await app.close();
     }
-    await timeResponses(app);
+  }
+  reportWalks(WINDOW_OPENINGS, walks);
+}
+
+async function timePhone(box: Sandbox): Promise<void> {
+  await box.json(["phone", "on", "--port", String(await freePort())]);
+  const server = await serve(box);
+  await untilServing(box);
+  const phone = await launchPhone(box, (await box.json(["phone", "pair"])).url);
+  try {
+    await phone.press("Pair");
+    await phone.page.locator(".account").first().waitFor();
+    const devTools = await phone.page.context().newCDPSession(phone.page);
+    const loads = [];
+    const walks = [];
+    for (let run = 0; run < WALKS; run++) {
+      await devTools.send("Network.clearBrowserCache");
+      await phone.page.goto(new URL("/", phone.page.url()).href, { waitUntil: "commit" });
+      const shown = await phone.page.waitForFunction(
+        () => document.querySelector(".account") && performance.now(),
+      );
+      loads.push(Number(await shown.jsonValue()));
+      walks.push(await walk(phone.page, PHONE_OPENINGS));
+    }
+    report("The phone page's first load", `${Math.round(median(loads))} ms, over loopback`);
+    reportWalks(PHONE_OPENINGS, walks);
   } finally {
-    await app.close();
+    await phone.close();
+    await server.dispose();
   }
 }
 
-/** Electron's own processes. The CLIs that a scan starts are not among them. */
-async function atRest({ electron, page }: App, duration: number) {
-  const metrics = () => electron.evaluate(async ({ app }) => app.getAppMetrics());
-  const cpuSeconds = async () => sumBy(await metrics(), ({ cpu }) => cpu.cumulativeCPUUsage ?? 0);
-  await page.locator("[elementtiming]").first().waitFor();
-  await sleep(20 * SECOND);
-
-  const before = await cpuSeconds();
-  await sleep(duration);
-  return {
-    cpuPercent: (((await cpuSeconds()) - before) / (duration / SECOND)) * 100,
-    megabytes: sumBy(await metrics(), ({ memory }) => memory.workingSetSize) / 1024,
-  };
+async function walk(page: Page, openings: Opening[]): Promise<number[]> {
+  const times = [];
+  for (const opening of openings) times.push(await timeOpening(page, opening));
+  return times;
 }
 
-async function timeResponses(app: App): Promise<void> {
-  const times = {
-    "Usage panel opens": [],
-    "Rule list opens": [],
-    "A rule is switched": [],
-  } as Record<string, number[]>;
-  for (let run = 0; run < RUNS; run++) {
-    const flipped = `input[aria-label="Enable Rule 1"]:${run % 2 === 0 ? "not(:checked)" : "checked"}`;
-    times["Usage panel opens"]!.push(await timeClick(app.badge("Claude"), ".account"));
-    times["Rule list opens"]!.push(
-      await timeClick(app.page.locator("button.action-card"), ".rule"),
-    );
-    times["A rule is switched"]!.push(
-      await timeClick(
-        app.page.getByRole("switch", { name: "Enable Rule 1", exact: true }),
-        flipped,
-      ),
-    );
-    await app.press("Close");
+function reportWalks(openings: Opening[], walks: number[][]): void {
+  for (const [step, { name }] of openings.entries()) {
+    const time = Math.round(median(walks.map((times) => times[step]!)));
+    report(name, `${time} ms${time > 100 ? ", a miss" : ""}`, "100 ms");
   }
-  for (const [what, ms] of Object.entries(times)) {
-    report(what, `${Math.round(median(ms))} ms (first ${Math.round(ms[0]!)} ms)`, "100 ms");
-  }
-}
-
-/** From a click to the end of the first frame that holds `selector`. */
-async function timeClick(target: Locator, selector: string): Promise<number> {
-  await sleep(1500);
-  return target.evaluate(async (element: HTMLElement, wanted) => {
-    const start = performance.now();
-    element.click();
-    do {
-      await new Promise(requestAnimationFrame);
-      if (performance.now() - start > 30_000) throw new Error(`${wanted} never showed.`);
-    } while (!document.querySelector(wanted));
-    await scheduler.postTask(() => {}, { priority: "user-blocking" });
-    return performance.now() - start;
-  }, selector);
 }
