@@ -1,72 +1,87 @@
+import assert from "node:assert/strict";
 import { median } from "es-toolkit";
-import { App } from "#e2e/support/app.ts";
 import { connectMcp } from "#e2e/support/mcp-client.ts";
-import { freePort, untilServing } from "#e2e/support/phone-server.ts";
-import { launchPhone } from "#e2e/support/phone.ts";
-import { createSandbox } from "#e2e/support/sandbox.ts";
+import { ask, freePort, untilServing } from "#e2e/support/phone-server.ts";
+import type { Sandbox } from "#e2e/support/sandbox.ts";
+import { serve } from "#e2e/support/triggers.ts";
+import type { Caller, Operation } from "#shared/operations/operation.ts";
+import { operations } from "#shared/operations/table.ts";
+import { DAY, toIso } from "#shared/time.ts";
+import { NODES, printTable } from "./beside-node.ts";
+import { atBothSizes } from "./used-machine.ts";
 
-const RUNS = 15;
+const RUNS = 7;
 const RULE = { condition: { provider: "claude", percent: 90 }, action: { kind: "block-launch" } };
+const accountId = "claude:default";
 
-const box = await createSandbox();
-const opened: { close(): Promise<void> }[] = [];
-try {
-  box.signIn("claude");
+/** For the operations that need one. */
+const INPUTS: Record<string, object> = {
+  usage_history: { accountId, window: "weekly", pool: null, since: toIso(Date.now() - 30 * DAY) },
+  quota_rule_preview: { rule: RULE },
+  quota_rule_replay: { rule: RULE },
+  launch_explain: { command: ["claude", "-p", "hello"] },
+  admission_plan: { budget: "free", job: "nightly", items: 130 },
+  spend_curve: { accountId, limit: 5 },
+};
+
+const [TOOLS, PHONE_CALLS] = [readsOf("mcp"), readsOf("phone")];
+
+console.log(`Every read through MCP and the phone's server; medians of ${RUNS} runs`);
+await atBothSizes(async (box) => {
   await box.json(["phone", "on", "--port", String(await freePort())]);
-
-  const starts = [];
-  for (let run = 0; run < RUNS; run++) {
-    const startedAt = Date.now();
-    const client = await connectMcp(box);
-    starts.push(Date.now() - startedAt);
-    await client.close();
+  const columns = [];
+  for (const { program } of NODES) {
+    box.cli[0] = program;
+    columns.push([...(await measureMcp(box)), ...(await measurePhone(box))]);
   }
+  const labels = [
+    ...["start, to the list of tools", ...TOOLS].map((name) => `MCP: ${name}`),
+    ...["the page", ...PHONE_CALLS].map((name) => `Phone: ${name}`),
+  ];
+  printTable(labels, columns);
+});
 
-  const app = await App.launch(box);
-  opened.push(app);
-  await app.menu("rules");
-  await untilServing(box);
-  const phone = await launchPhone(box, (await box.json(["phone", "pair"])).url);
-  opened.push(phone);
-  await phone.press("Pair");
-  await phone.press(/^Quota management/);
-  const mcp = await connectMcp(box);
-  opened.push(mcp);
-  const { rule } = await mcp.call("quota_rules_save", RULE);
-
-  const shown = [];
-  for (let run = 0; run < RUNS; run++) {
-    const name = `Renamed ${run}.`;
-    const seen = Promise.all([app, phone].map((screen) => whenShown(screen, name)));
-    const calledAt = Date.now();
-    await mcp.call("quota_rules_save", { ruleId: rule.id, name });
-    shown.push((await seen).map((at) => at - calledAt));
-  }
-
-  console.log(`An agent's MCP server, the window and the phone page; ${RUNS} runs, back to back`);
-  report("Start, to the list of tools", starts);
-  report(
-    "A save, to the window",
-    shown.map(([inWindow]) => inWindow!),
-  );
-  report(
-    "A save, to the phone",
-    shown.map(([, onPhone]) => onPhone!),
-  );
-} finally {
-  for (const each of opened.toReversed()) await each.close();
-  await box.dispose();
+function readsOf(caller: Caller): string[] {
+  return Object.entries<Operation>(operations)
+    .filter(([, { effect, callers }]) => effect === "read" && callers.includes(caller))
+    .map(([name]) => name);
 }
 
-async function whenShown({ page }: App, text: string): Promise<number> {
-  const at = await page.waitForFunction(
-    (wanted) => document.body.textContent.includes(wanted) && Date.now(),
-    text,
-    { polling: 10 },
-  );
-  return Number(await at.jsonValue());
+async function measureMcp(box: Sandbox): Promise<string[]> {
+  const clients: Awaited<ReturnType<typeof connectMcp>>[] = [];
+  // The first fills the cache as it ends.
+  await (await connectMcp(box)).close();
+  try {
+    const times = [await timeOf(async () => clients.push(await connectMcp(box)))];
+    for (const name of TOOLS) times.push(await timeOf(() => clients[0]!.call(name, INPUTS[name])));
+    return times;
+  } finally {
+    await Promise.all(clients.map((client) => client.close()));
+  }
 }
 
-function report(what: string, times: number[]): void {
-  console.log(`  ${what.padEnd(30)}median ${median(times)} ms, slowest ${Math.max(...times)} ms`);
+async function measurePhone(box: Sandbox): Promise<string[]> {
+  const host = await serve(box);
+  const { url } = await untilServing(box);
+  const { code } = await box.json(["phone", "pair"]);
+  const { token } = (await ask(url, "/api/pair", { body: { code, name: "Mine" } })).json.output;
+
+  const times = [await timeOf(async () => assert.equal((await ask(url, "/")).status, 200))];
+  for (const name of PHONE_CALLS) {
+    const call = () => ask(url, `/api/call/${name}`, { token, body: INPUTS[name] ?? {} });
+    times.push(await timeOf(async () => assert.equal((await call()).json.error, undefined)));
+  }
+  host.kill("SIGTERM");
+  await host.done;
+  return times;
+}
+
+async function timeOf(work: () => Promise<unknown>): Promise<string> {
+  const times = [];
+  for (let run = 0; run < RUNS; run++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return `${median(times).toFixed(0)} ms (slowest ${Math.max(...times).toFixed(0)})`;
 }

@@ -5,6 +5,7 @@ import { open, send, turnsOf } from "#e2e/support/moves.ts";
 import { rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { createSandbox } from "#e2e/support/sandbox.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
+import { peakMbIn } from "./measure-command.ts";
 
 const MB = 1_000_000;
 const RESUME = { claude: ["claude", "--resume"], codex: ["codex", "resume"] };
@@ -36,14 +37,9 @@ async function measure(from: Cli, to: Cli, bytes: number): Promise<string> {
     await terminal.waitFor(`Reply from ${other.id}`, MINUTE);
 
     const seconds = (turnsOf(other)[0]!.at - own.turns().at(-1)!.at) / SECOND;
-    return `${seconds.toFixed(1)} s, ${peakMbOf(terminal.pid)} MB of our own`;
+    const peakMb = peakMbIn(readFileSync(`/proc/${terminal.pid}/status`, "utf8"));
+    return `${seconds.toFixed(1)} s, ${Math.round(peakMb)} MB of our own`;
   } finally {
     await box.dispose();
   }
-}
-
-/** Linux only. */
-function peakMbOf(pid: number): number {
-  const kilobytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
-  return Math.round((Number(kilobytes) * 1024) / MB);
 }

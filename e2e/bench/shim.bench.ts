@@ -1,78 +1,38 @@
-import { spawnSync } from "node:child_process";
+import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { median, range } from "es-toolkit";
-import {
-  addAccount,
-  BLOCK,
-  REDIRECT,
-  rule,
-  TO_CODEX,
-  useRules,
-  useShims,
-} from "#e2e/support/rules.ts";
-import { createSandbox, type Sandbox } from "#e2e/support/sandbox.ts";
+import { useShims } from "#e2e/support/rules.ts";
+import type { Sandbox } from "#e2e/support/sandbox.ts";
+import { type Node, NODES, printTable, ratio, timesOf } from "./beside-node.ts";
+import { atBothSizes } from "./used-machine.ts";
 
-const RUNS = 60;
+const RUNS = 40;
 
-console.log("What a shim adds to a launch, with fresh readings");
-for (const size of [
-  { rules: 20, accounts: 2 },
-  { rules: 200, accounts: 20 },
-]) {
-  const box = await createSandbox();
-  try {
-    await measure(box, size);
-  } finally {
-    await box.dispose();
-  }
-}
+console.log(`What a shim adds to a launch, with fresh readings; medians of ${RUNS} runs in turn`);
+await atBothSizes(async (box) => {
+  const columns = [];
+  for (const node of NODES) columns.push(await measure(box, node));
+  printTable(["node -e 0", "A shim", "Its requests"], columns);
+});
 
-async function measure(box: Sandbox, size: { rules: number; accounts: number }): Promise<void> {
-  box.signIn("claude", { session: 60 });
-  box.signIn("codex");
-  for (const index of range(size.accounts - 2)) {
-    await addAccount(box, index % 2 ? "codex" : "claude", { name: `account-${index}` });
-  }
-  // None is met, so every rule is judged.
-  const actions = [BLOCK, REDIRECT, TO_CODEX];
-  await useRules(
-    box,
-    ...range(size.rules).map((index) =>
-      rule(`rule-${index}`, actions[index % 3]!, { percent: 99 - (index % 30) }),
-    ),
-  );
+async function measure(box: Sandbox, { program, major }: Node): Promise<string[]> {
+  // A shim runs on the Node that installed it.
+  box.cli[0] = program;
   const shim = join(await useShims(box), "claude");
-
   // An agent that ends at once, so that its own start is not in the figure.
-  const agent = join(box.clisDir, "claude");
+  const agent = join(box.home, ".local/bin/claude");
   rmSync(agent);
   writeFileSync(agent, "#!/bin/sh\n", { mode: 0o755 });
 
-  // With this set, Node reads every certificate as it starts, which would flatter the ratio.
-  delete box.env.NODE_EXTRA_CA_CERTS;
-  const node = box.cli[0]!;
-  const commands = { node: [node, "-e", "0"], agent: [agent], shim: [shim, "-p", "hello"] };
-  const requests = box.standIn.requests.length;
-  const rounds = range(RUNS).map(() => Object.values(commands).map((argv) => timeOf(argv, box)));
-  const [bare = 0, direct = 0, shimmed = 0] = range(3).map((column) =>
-    median(rounds.map((round) => round[column]!)),
-  );
-  const { entries } = await box.json(["activity", "--limit", "1000"]);
-  const judged = entries.filter(({ kind }: { kind: string }) => kind === "launch").length;
-  if (judged !== RUNS) throw new Error(`Only ${judged} of ${RUNS} launches passed the gate.`);
+  const latestEntry = async () => (await box.json(["activity", "--limit", "1"])).entries[0].id;
+  const [entry, requests] = [await latestEntry(), box.standIn.requests.length];
+  const commands = [[program, "-e", "0"], [agent], [shim, "-p", "hello"]];
+  const [bare = 0, direct = 0, shimmed = 0] = timesOf(box, commands, RUNS);
+  assert.equal((await latestEntry()) - entry, RUNS + 1, "Every launch passes the gate.");
 
-  const added = shimmed - direct;
-  console.log(
-    `  ${size.rules} rules, ${size.accounts} accounts: ${(added / bare).toFixed(2)}× \`node -e 0\``,
-    `(${added.toFixed(1)} ms; Node ${bare.toFixed(1)} ms),`,
-    `${box.standIn.requests.length - requests} requests. Target: 2× at most, and none.`,
-  );
-}
-
-function timeOf([program = "", ...args]: string[], { env, project }: Sandbox): number {
-  const start = performance.now();
-  const { status, stderr } = spawnSync(program, args, { env, cwd: project, encoding: "utf8" });
-  if (status !== 0 || stderr) throw new Error(`${program} ended with ${status}: ${stderr}`);
-  return performance.now() - start;
+  return [
+    `${bare.toFixed(0)} ms`,
+    ratio(shimmed - direct, bare, major < 24 ? 1.5 : 1.3),
+    `${box.standIn.requests.length - requests}, goal none`,
+  ];
 }

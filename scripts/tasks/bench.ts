@@ -23,8 +23,10 @@ export async function bench(wanted: string[]): Promise<void> {
   const offline = await loopbackOnly();
   await ensureElectron();
   await build();
+  // Some parts time the command on the machine's own Node too, which may be older than ours.
+  const ownNode = process.env.npm_node_execpath ?? process.execPath;
   await withTestDisplay(async (env) => {
     for (const name of chosen)
-      await run(offline([...ISOLATED_NODE, `e2e/bench/${name}.bench.ts`]), { env });
+      await run(offline([...ISOLATED_NODE, `e2e/bench/${name}.bench.ts`, ownNode]), { env });
   });
 }
