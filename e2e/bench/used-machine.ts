@@ -91,6 +91,7 @@ async function addProjects(box: Sandbox, { projects, runs }: Size): Promise<void
 
 async function addBatches(box: Sandbox, size: Size): Promise<void> {
   await setBudget(box, 10 ** 10, { window: "30d" });
+  await box.json("budgets set trial --tokens 200000 --window daily".split(" "));
   await fillLedger(box, size["ledger entries"]);
   writeItems(box, 100);
   const endpoint = new Endpoint(box);

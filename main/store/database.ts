@@ -17,6 +17,9 @@ export const STORE_FILE = "spillway.db";
 /** How many times over a writer's patience is renewed while others keep committing. */
 const MAX_WAITS = 10;
 
+/** About twenty launches. */
+const LONG_LOG_BYTES = 500_000;
+
 type Value = string | number | bigint | null | Uint8Array;
 
 /** The one SQLite file that the app and every command share. */
@@ -95,7 +98,20 @@ export class Database {
   }
 
   close(): void {
-    if (this.#sqlite.isOpen) this.#sqlite.close();
+    if (!this.#sqlite.isOpen) return;
+    this.#emptyLongLog();
+    this.#sqlite.close();
+  }
+
+  // The addon really closes only as the process winds down, which a shim skips. So the log would
+  // grow with every launch, and each would read all of it.
+  #emptyLongLog(): void {
+    if ((statOf(`${this.file}-wal`)?.size ?? 0) < LONG_LOG_BYTES) return;
+    try {
+      this.#sqlite.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+      // The log is whole, and a later process tries again.
+    }
   }
 
   #open(patience: number): void {

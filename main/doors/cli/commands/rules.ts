@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { LAUNCH_OVERRIDE } from "#main/policy/stored-controls.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Call, Input } from "#shared/operations/table.ts";
@@ -41,9 +42,12 @@ export function addRules(program: Command): void {
     .description("list the rules, first to last")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      const [listed, { override }] = await withCore((call) =>
-        Promise.all([call("quota_rules_list", {}), call("launch_controls", {})]),
-      );
+      const { listed, override } = await withCore(async (call, { store }) => ({
+        listed: await call("quota_rules_list", {}),
+        // Seldom set, and asking would load all that a launch needs.
+        override:
+          store.settings.get(LAUNCH_OVERRIDE) && (await call("launch_controls", {})).override,
+      }));
       print(options, listed, () =>
         listed.rules.length > 0
           ? listed.rules.flatMap(ruleLines)
