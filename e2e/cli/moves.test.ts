@@ -1,9 +1,10 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { movesIn, open } from "#e2e/support/moves.ts";
 import { addAccount, rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { expect, test } from "#e2e/support/test.ts";
+import { readText } from "#main/system/files.ts";
 
 const MOVE = { kind: "switch-running" };
 
@@ -113,35 +114,13 @@ test("zsh's <(…) reaches it, and tmux would name its window after it", async (
   expect(terminal.screen()).toMatch(/^servers\nsettings\nheld by claude\s*$/);
 });
 
-test("without /proc, keys echo and an idle agent starts no stream of processes", async ({
-  box,
-}) => {
-  const { own, spare } = await watched(box, "claude", { chats: true });
-  const [log, preload] = ["asked.log", "no-proc.cjs"].map((name) => join(box.root, name));
-  writeFileSync(log, "");
-  writeFileSync(
-    preload,
-    `const [fs, children] = [require("fs"), require("child_process")];
-    const [{ existsSync }, { spawnSync }] = [fs, children];
-    fs.existsSync = (path) => path !== "/proc/self" && existsSync(path);
-    children.spawnSync = (...args) => (fs.appendFileSync("${log}", args[0] + "\\n"), spawnSync(...args));`,
-  );
-  const env = { NODE_OPTIONS: `--require ${preload}` };
-  const terminal = await open(box, "claude", ["claude"], { env });
-  await say(terminal, "first-task");
-  await terminal.waitFor(`Reply from ${own.id}`);
+test("what it writes to zsh's >(…) arrives", async ({ box }) => {
+  await watched(box, "claude", {});
+  replaceProgram(box, "claude", 'echo one > "$2"; echo two >> "$2"');
 
-  const askedIn = async (ms) => {
-    const before = readFileSync(log, "utf8");
-    await sleep(ms);
-    return readFileSync(log, "utf8").slice(before.length);
-  };
-  await expect.poll(() => askedIn(3000)).toBe("");
-  expect(readFileSync(log, "utf8")).toContain("pgrep");
-
-  own.set({ turn: "limit" });
-  await say(terminal, "second-task");
-  await terminal.waitFor(`Reply from ${spare.id}`);
+  const line = "claude --debug-file >(cat > log; echo ended >> log); read";
+  box.terminal(["zsh", "-fc", line]);
+  await expect.poll(() => readText(join(box.project, "log"))).toBe("one\ntwo\nended\n");
 });
 
 test.for([

@@ -1,5 +1,6 @@
 // A shell turns `<(…)` into the path of a descriptor that it leaves open. Node passes none on.
-import { fstatSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { fstatSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { attempt, memoize, range } from "es-toolkit";
@@ -22,14 +23,13 @@ export function furtherStdio(args: readonly string[]): (number | "ignore")[] {
 export function withDescriptorsSaved(args: readonly string[]): { args: string[]; remove(): void } {
   const made: string[] = [];
   const save = memoize((descriptor: number): string => {
-    const [, bytes] = attempt(() => readFileSync(descriptor));
-    // It is for writing, as `>(…)` is.
-    if (!bytes) return `/proc/${process.pid}/fd/${descriptor}`;
-
     const folder = mkdtempSync(join(tmpdir(), "spillway-"));
     made.push(folder);
-    writeFileSync(join(folder, "input"), bytes, { mode: 0o600 });
-    return join(folder, "input");
+    const file = join(folder, String(descriptor));
+    const [, bytes] = attempt(() => readFileSync(descriptor));
+    if (bytes) writeFileSync(file, bytes, { mode: 0o600 });
+    else relayTo(descriptor, file);
+    return file;
   });
   return {
     args: args.map((arg) => {
@@ -40,6 +40,15 @@ export function withDescriptorsSaved(args: readonly string[]): { args: string[];
     }),
     remove: () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
   };
+}
+
+/** For a descriptor that is for writing, as `>(…)` is: makes a named pipe that leads to it. */
+function relayTo(descriptor: number, pipe: string): void {
+  spawnSync("/usr/bin/mkfifo", [pipe]);
+  // Held until we end, so that the pipe outlasts each agent that writes to it.
+  openSync(pipe, "r+");
+  const stdio = [openSync(pipe, "r"), descriptor, "ignore" as const];
+  spawn("/bin/cat", { stdio, detached: true }).unref();
 }
 
 function descriptorIn(arg: string): number | undefined {

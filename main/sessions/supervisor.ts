@@ -44,8 +44,9 @@ export async function supervise(
   if (worktree) await (await import("./delivery.ts")).makeWorktree(worktree, planned);
   const command = { ...planned, cwd: worktree?.folder ?? planned.cwd };
 
-  // tmux and others name a window after the program in its foreground.
-  process.title = basename(command.program);
+  // tmux and others name a window after the program in its foreground. macOS would give
+  // the app's own runtime a Dock icon for it.
+  if (!(system.hasDock && process.versions.electron)) process.title = basename(command.program);
   if (watch?.kind === "moves") {
     const { runMovable } = await import("./moves/run-movable.ts");
     return endAs(await runMovable(installation, watch.launch, command));

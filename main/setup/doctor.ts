@@ -8,6 +8,7 @@ import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
 import type { Store } from "#main/store/store.ts";
 import { isOn } from "#main/system/environment.ts";
+import { system } from "#main/system/this-system.ts";
 import type { Check } from "#shared/operations/setup.ts";
 import type { AccountState } from "#shared/quota/account.ts";
 import { isWorthReporting, PARTLY_READ } from "#shared/quota/bug-report.ts";
@@ -45,10 +46,15 @@ export async function diagnose(store: ScanningStore): Promise<Check[]> {
   ];
 }
 
-function storeCheck({ db }: Store): Check {
-  return db.isSound()
-    ? ok("Store", db.file)
-    : problem("Store", `${db.file} is damaged. Run \`spillway rules recover\`.`);
+function storeCheck({ db, folder }: Store): Check {
+  if (!db.isSound())
+    return problem("Store", `${db.file} is damaged. Run \`spillway rules recover\`.`);
+  return system.isOnNetwork(folder)
+    ? warning(
+        "Store",
+        `${db.file} is on a network disk, so use it from one machine at a time. For several, set SPILLWAY_HOME to a local folder on each.`,
+      )
+    : ok("Store", db.file);
 }
 
 function* providerChecks(store: Store, provider: Provider, facts: Facts): Generator<Check> {

@@ -28,7 +28,7 @@ export function recoverStore(installation: Installation): Recovery {
   // The damaged store stays in place until the new one is whole, so a failure can be tried again.
   writeAtomically(file, (draft) => {
     lost = salvage(file, draft, readSpare(folder));
-    for (const suffix of ["-shm", "-wal", ""]) {
+    for (const suffix of ["-shm", "-wal", "-journal", ""]) {
       if (statOf(file + suffix)) renameSync(file + suffix, keptAs + suffix);
     }
   });

@@ -8,6 +8,7 @@ import {
 import { statOf } from "#main/system/files.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { SECOND } from "#shared/time.ts";
+import { journalModeIn } from "./journal.ts";
 import { migrate, MIGRATIONS, viewAsMigrated } from "./migrations/migrations.ts";
 import { setSpareAside, withSpare } from "./spare.ts";
 import { formatOf } from "./tables.ts";
@@ -125,7 +126,7 @@ export class Database {
     this.#exec("PRAGMA synchronous = FULL");
     if (found === MIGRATIONS.length) return;
 
-    this.#useWriteAheadLog(Date.now() + patience);
+    this.#chooseJournal(Date.now() + patience);
     try {
       this.#migrate();
     } catch (error) {
@@ -169,11 +170,14 @@ export class Database {
   }
 
   // SQLite does not wait for this one lock, and many processes may meet a new store at once.
-  #useWriteAheadLog(deadline: number): void {
+  #chooseJournal(deadline: number): void {
+    const mode = journalModeIn(dirname(this.file));
     for (;;) {
       try {
-        return this.#exec("PRAGMA journal_mode = WAL");
+        return this.#exec(`PRAGMA journal_mode = ${mode}`);
       } catch (error) {
+        // An older version still has its log open. Its rules must hold, and `doctor` tells the rest.
+        if (isLocked(error) && mode !== "WAL") return;
         if (!isLocked(error) || Date.now() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }

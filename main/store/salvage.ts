@@ -1,5 +1,7 @@
 import { writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
+import { journalModeIn } from "./journal.ts";
 import { migrate, MIGRATIONS } from "./migrations/migrations.ts";
 import type { Spare } from "./spare.ts";
 import { columnsOf, formatOf, tablesOf } from "./tables.ts";
@@ -27,7 +29,7 @@ export function salvage(damagedFile: string, newFile: string, spare: Spare | nul
 
     migrate(sqlite);
     const restored = spare ? restore(sqlite, spare, unread) : [];
-    sqlite.exec("PRAGMA main.journal_mode = WAL");
+    sqlite.exec(`PRAGMA main.journal_mode = ${journalModeIn(dirname(newFile))}`);
     return unread.filter((table) => !restored.includes(table));
   } finally {
     sqlite.close();

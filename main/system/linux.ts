@@ -31,7 +31,7 @@ export const linux: System = {
     statusOf: (pid) =>
       statOf(pid)?.status ?? { isStopped: false, isInForeground: false, leadsSession: false },
     commandLineOf: (pid) => read(`${pid}/cmdline`).replaceAll("\0", " ").trim(),
-    childrenOf: (pid) =>
+    lookAtTree: () => (pid) =>
       list(`${pid}/task`).flatMap((thread) => idsIn(read(`${pid}/task/${thread}/children`))),
     openFilesOf: (pid) =>
       list(`${pid}/fd`).flatMap(

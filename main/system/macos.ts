@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { POSIX, signalGroup } from "./posix.ts";
-import { askTool, idsIn } from "./processes.ts";
+import { askPosixTool, POSIX, signalGroup } from "./posix.ts";
+import { idsIn } from "./processes.ts";
 import type { System } from "./system.ts";
 
 export const macos: System = {
@@ -25,20 +25,26 @@ export const macos: System = {
       };
     },
     commandLineOf: (pid) => ps("args", pid),
-    childrenOf: (pid) => idsIn(ask("pgrep", "-P", `${pid}`)),
+    // Not `pgrep -P`, which on a Mac leaves out whoever asks, and all above them.
+    lookAtTree() {
+      const rows = askPosixTool("ps", "-A", "-o", "pid=", "-o", "ppid=").split("\n").map(idsIn);
+      return (pid) => rows.flatMap(([child, parent]) => (child && parent === pid ? child : []));
+    },
     openFilesOf: (pid) =>
-      ask("lsof", "-nPw", "-Fn", "-p", `${pid}`)
+      askPosixTool("lsof", "-nPw", "-Fn", "-p", `${pid}`)
         .split("\n")
-        .flatMap((line) => (line.startsWith("n") ? line.slice(1) : [])),
+        .flatMap((line) => (line.startsWith("n") ? unescaped(line.slice(1)) : [])),
     signalTree: signalGroup,
   },
 };
 
 function ps(column: string, pid: number): string {
-  return ask("ps", "-ww", "-o", `${column}=`, "-p", `${pid}`);
+  return askPosixTool("ps", "-ww", "-o", `${column}=`, "-p", `${pid}`);
 }
 
-/** The system's own tool, whatever the user has on PATH. Dates come in English, and names whole. */
-function ask(tool: string, ...args: string[]): string {
-  return askTool(tool, args, { PATH: "/bin:/usr/bin:/usr/sbin", TZ: "UTC", LANG: "en_US.UTF-8" });
+/** Depending on the locale, lsof writes each byte beyond ASCII as `\xNN`. */
+function unescaped(name: string): string {
+  return name.replaceAll(/(\\x[\da-f]{2})+/g, (bytes) =>
+    Buffer.from(bytes.replaceAll("\\x", ""), "hex").toString(),
+  );
 }

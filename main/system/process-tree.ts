@@ -15,9 +15,10 @@ export function onSuspended(pid: number, listener: () => void): () => void {
 
 /** Children, then grandchildren, to this depth. */
 export function descendantsOf(pid: number, depth: number): number[] {
+  const childrenOf = system.processes.lookAtTree();
   const found: number[] = [];
   for (let parents = [pid]; depth > 0 && parents.length > 0; depth--) {
-    parents = parents.flatMap(system.processes.childrenOf);
+    parents = parents.flatMap(childrenOf);
     found.push(...parents);
   }
   return found;

@@ -6,6 +6,7 @@ export interface System {
   /** The variable that names the user's home. */
   homeVariable: string;
   dataFolder: (home: string, env: NodeJS.ProcessEnv) => string;
+  isOnNetwork: (folder: string) => boolean;
 
   /** It has /bin/sh, `exec`, signals, process groups and file modes. */
   isPosix: boolean;
@@ -36,7 +37,8 @@ export interface Processes {
   statusOf: (pid: number) => ProcessStatus;
   /** Its program and arguments, with spaces between them. */
   commandLineOf: (pid: number) => string;
-  childrenOf: (pid: number) => number[];
+  /** Returns what gives a process's children, so that one look can serve a whole tree. */
+  lookAtTree: () => (pid: number) => number[];
   openFilesOf: (pid: number) => string[];
   /** For a child that was started with `detached: system.isPosix`, and all that it started. */
   signalTree: (pid: number, signal: NodeJS.Signals) => void;

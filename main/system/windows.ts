@@ -6,6 +6,7 @@ export const windows: System = {
   name: "windows",
   homeVariable: "USERPROFILE",
   dataFolder: (home, env) => join(env.APPDATA || join(home, "AppData", "Roaming"), "Spillway"),
+  isOnNetwork: (folder) => /^\\\\(?![?.]\\)/.test(folder),
   isPosix: false,
   programEndings: [".exe", ".cmd"],
   maxArgumentBytes: 30_000,
@@ -24,7 +25,7 @@ export const windows: System = {
     // These four serve moves in a terminal, which Windows does not have.
     statusOf: () => ({ isStopped: false, isInForeground: false, leadsSession: false }),
     commandLineOf: () => "",
-    childrenOf: () => [],
+    lookAtTree: () => () => [],
     openFilesOf: () => [],
     signalTree: (pid) => void askTool("taskkill", ["/pid", `${pid}`, "/t", "/f"]),
   },

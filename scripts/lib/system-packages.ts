@@ -22,6 +22,6 @@ export async function installSystemPackages(missing: string, packages: string[])
 
 /** What the tests' lived-in machine runs. Each is also the name of its Debian package. */
 export async function ensureUserTools(): Promise<void> {
-  const missing = ["git", "tmux", "zsh", "fish"].filter((name) => !hasProgram(name));
+  const missing = ["git", "tmux", "zsh", "fish", "lsof"].filter((name) => !hasProgram(name));
   if (missing.length > 0) await installSystemPackages(missing.join(", "), missing);
 }
