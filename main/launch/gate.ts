@@ -3,7 +3,7 @@ import { LAUNCH_OVERRIDE } from "#main/policy/stored-controls.ts";
 import type { LaunchCommand } from "#main/providers/launch-syntax.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
-import { signedInAt } from "#main/quota/accounts/accounts.ts";
+import { mayBeSignedIn } from "#main/quota/accounts/accounts.ts";
 import { untilScanned } from "#main/quota/scanner/leases.ts";
 import { scanElsewhere } from "#main/quota/scanner/scan-elsewhere.ts";
 import { StoreError } from "#main/store/database.ts";
@@ -84,11 +84,11 @@ export async function judgeLaunch(
   }
 }
 
-/** An account that was never read and has no sign-in file is signed out, not merely unread. */
+/** An account that was never read and surely has no sign-in is signed out, not merely unread. */
 export function factsForLaunch(store: Store, providers?: readonly Provider[]): Facts {
   const facts = loadFacts(store, providers);
   const presumed = (account: AccountState): AccountState =>
-    account.reading || account.failure || signedInAt(account, store.env) > 0
+    account.reading || account.failure || mayBeSignedIn(account, store.env)
       ? account
       : { ...account, failure: { kind: "signed-out", message: "It has no sign-in." } };
   return { ...facts, accounts: facts.accounts.map(presumed) };

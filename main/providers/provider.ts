@@ -54,6 +54,8 @@ export interface AccountLayout {
   directoryVariable: string | null;
   /** The file that a sign-in rewrites. Null where something else, such as a keyring, holds it. */
   signInFile(directory: string, env: Env): string | null;
+  /** For a CLI that has such a file, yet may use a keyring: whether this directory does. */
+  usesKeyring?(directory: string, env: Env): boolean;
   signInArgs: readonly string[];
   /** Where the maker's own installer puts the program, under the home folder. */
   installFolders?: readonly string[];
@@ -117,6 +119,8 @@ export type Scan = { identity?: Identity | undefined } & (
 export type FailedScan = Extract<Scan, { failure: ScanFailure }>;
 
 export interface UsageReader {
+  /** For a CLI that can tell a keyring that it cannot open from a sign-out. */
+  cannotOpenKeyring?: (context: ScanContext) => Promise<boolean>;
   scan(context: ScanContext): Promise<Scan>;
   listModels(context: ScanContext): Promise<Model[]>;
 }

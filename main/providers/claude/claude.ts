@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { homeOf } from "#main/system/environment.ts";
+import { system } from "#main/system/this-system.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import { ONE_DEFAULT_ACCOUNT, type Provider } from "../provider.ts";
 import { claudeLaunch } from "./launch.ts";
 import { claudeLimits } from "./limits.ts";
 import { claudeModelLogic, EFFORTS, FAMILIES } from "./models.ts";
 import { CLAUDE_SET_UP } from "./set-up.ts";
-import { MEMORY_VARIABLE } from "./state-file.ts";
+import { MEMORY_VARIABLE, stateOf } from "./state-file.ts";
 import { CREDENTIAL_VARIABLES } from "./variables.ts";
 
 export const claude: Provider = {
@@ -30,6 +31,9 @@ export const claude: Provider = {
     defaultDirectory: (env) => join(homeOf(env), ".claude"),
     directoryVariable: "CLAUDE_CONFIG_DIR",
     signInFile: (directory) => join(directory, ".credentials.json"),
+    // A sign-in leaves its owner's name in the state file, and a sign-out takes it away.
+    usesKeyring: (directory, env) =>
+      system.name === "macos" && "oauthAccount" in stateOf(directory, env),
     installFolders: [".claude/local"],
     signInArgs: ["auth", "login"],
     setUp: CLAUDE_SET_UP,

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { mapValues, pick, pickBy } from "es-toolkit";
 import { type Env, homeOf } from "#main/system/environment.ts";
 import { canonical, foldersUpFrom, projectFolders, readText } from "#main/system/files.ts";
+import { system } from "#main/system/this-system.ts";
 import { readTable } from "../sharing/mirror.ts";
 import { type Mirror, type Table, tableOf } from "../sharing/set-up.ts";
 
@@ -56,9 +57,15 @@ export interface FolderState {
   disabledServers: string[];
 }
 
+/** A Mac's disk may spell é as two characters. Claude there knows the folder by the one. */
+export function composed(folder: string): string {
+  return system.name === "macos" ? folder.normalize("NFC") : folder;
+}
+
 export function stateIn(cwd: string, state: Table): FolderState {
   const projects = tableOf(state.projects);
-  const projectAt = (folder: string): Table => tableOf(projects[folder.replaceAll("\\", "/")]);
+  const projectAt = (folder: string): Table =>
+    tableOf(projects[composed(folder).replaceAll("\\", "/")]);
   const project = projectAt(projectRoot(cwd));
   return {
     isTrusted: foldersUpFrom(canonical(cwd)).some(

@@ -4,6 +4,7 @@ import { isAlive } from "#main/system/processes.ts";
 import type { ConversationFiles, StoredConversation } from "../conversation-files.ts";
 import { bytesAt } from "../limit-traces.ts";
 import { jsonSettings } from "../settings-files.ts";
+import { composed } from "./state-file.ts";
 
 const TRANSCRIPT = /^[\da-f-]{36}\.jsonl$/i;
 
@@ -53,7 +54,8 @@ export function projectFolder(directory: string, cwd: string): string {
   return join(directory, "projects", projectName(canonical(cwd)));
 }
 
-export function projectName(folder: string): string {
+export function projectName(path: string): string {
+  const folder = composed(path);
   const name = folder.replaceAll(/[^a-zA-Z\d]/g, "-");
   if (name.length <= MAX_NAME) return name;
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { homeOf } from "#main/system/environment.ts";
 import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
+import { usesKeyring } from "./config.ts";
 import { codexLaunch } from "./launch.ts";
 import { codexLimits } from "./limits.ts";
 import { codexModelLogic, FAMILIES } from "./models.ts";
@@ -27,6 +28,7 @@ export const codex: Provider = {
     defaultDirectory: (env) => join(homeOf(env), ".codex"),
     directoryVariable: "CODEX_HOME",
     signInFile: (directory) => join(directory, "auth.json"),
+    usesKeyring,
     signInArgs: ["login"],
     setUp: CODEX_SET_UP,
     credentialVariables: [

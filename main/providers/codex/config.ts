@@ -10,6 +10,7 @@ import { overrides } from "./arguments.ts";
 
 /** The parts of `config.toml` that bear on billing and permissions. */
 export interface CodexConfig {
+  cli_auth_credentials_store?: string;
   model?: string;
   review_model?: string;
   model_reasoning_effort?: string;
@@ -39,6 +40,11 @@ export interface PermissionProfile {
 
 export function directoryIn(env: Env): string {
   return env.CODEX_HOME || join(homeOf(env), ".codex");
+}
+
+export function usesKeyring(directory: string): boolean {
+  const { cli_auth_credentials_store: store } = load(join(directory, "config.toml"));
+  return store === "keyring" || store === "auto";
 }
 
 export function workingFolder(line: CommandLine, cwd: string): string {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { outputOf, withHelper } from "#main/system/helper-process.ts";
+import { outputOf, runHelper, withHelper } from "#main/system/helper-process.ts";
 import type { Model } from "#shared/quota/provider.ts";
 import type { Scan, ScanContext } from "../provider.ts";
 import { nextMessage, unreadable } from "../replies.ts";
@@ -45,6 +45,11 @@ export function scan(context: ScanContext): Promise<Scan> {
       limits = await request(4, "account/rateLimits/read");
     return toScan(who, limits, Date.now());
   });
+}
+
+/** Its server says only that there is no account. */
+export async function cannotOpenKeyring(context: ScanContext): Promise<boolean> {
+  return (await runHelper(context, ["login", "status"])).errorText.includes("from keyring");
 }
 
 export async function listModels(context: ScanContext): Promise<Model[]> {

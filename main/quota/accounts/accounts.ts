@@ -93,15 +93,24 @@ export function isSetUp(account: Account, env: Env): boolean {
   return !signsInByFile || statOf(directory) !== undefined;
 }
 
-/** A keyring does not tell when it was written, or whether at all. */
-const LONG_AGO = 1;
-
-/** When the account's sign-in was last written, or 0 when it surely has none. */
+/** When the account's sign-in file was last written, or 0 when there is none. */
 export function signedInAt(account: Account, env: Env): number {
-  const directory = directoryOf(account, env);
-  const file = providerOf(account.provider).layout.signInFile(directory, env);
-  if (file === null) return LONG_AGO;
-  return statOf(file)?.mtimeMs ?? 0;
+  const file = providerOf(account.provider).layout.signInFile(directoryOf(account, env), env);
+  return (file && statOf(file)?.mtimeMs) || 0;
+}
+
+/** Then only the CLI can tell whether there is a sign-in. */
+export function mayUseKeyring({ layout }: Provider, directory: string, env: Env): boolean {
+  return (
+    layout.signInFile(directory, env) === null || layout.usesKeyring?.(directory, env) === true
+  );
+}
+
+export function mayBeSignedIn(account: Account, env: Env): boolean {
+  return (
+    signedInAt(account, env) > 0 ||
+    mayUseKeyring(providerOf(account.provider), directoryOf(account, env), env)
+  );
 }
 
 /** The directory that the CLI would use under this environment. */

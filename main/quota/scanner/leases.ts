@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { providerOf } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
+import { statOf } from "#main/system/files.ts";
+import { loginKeychain } from "#main/system/keychain.ts";
 import type { Account } from "#shared/quota/account.ts";
 import { signedInAt } from "../accounts/accounts.ts";
 import { ScanRecords } from "./scan-records.ts";
@@ -14,8 +16,21 @@ export function needsScan(
   record = new ScanRecords(store.db).get(account.id),
 ): boolean {
   const limits = providerOf(account.provider).polling;
-  const want = { maxAge, limits, signedInAt: signedInAt(account, store.env), now: Date.now() };
+  const want = {
+    maxAge,
+    limits,
+    signedInAt: latestSignIn(store, account, record),
+    now: Date.now(),
+  };
   return !isScanning(record, limits, want.now) && isDue(record, want);
+}
+
+/** The Keychain's file changes with any item in it, so it counts only while a sign-in is awaited. */
+function latestSignIn({ env }: Store, account: Account, { failure }: ScanRecord): number {
+  const isAwaited =
+    failure?.kind === "signed-out" && "usesKeyring" in providerOf(account.provider).layout;
+  const keychain = isAwaited ? statOf(loginKeychain(env)) : undefined;
+  return Math.max(signedInAt(account, env), keychain?.mtimeMs ?? 0);
 }
 
 /** True obliges the caller to scan the account. */

@@ -19,6 +19,7 @@ import { ownCall } from "../accounts/own-call.ts";
 import { finishSharing, shareSettings } from "../accounts/shared-settings.ts";
 import { modelsSetting } from "../accounts/survey.ts";
 import { saveReplies } from "../replies/saved-replies.ts";
+import { lockedKeyring } from "./locked-keyring.ts";
 import { ScanRecords } from "./scan-records.ts";
 
 /** Reads an account whose lease the caller holds. Whatever goes wrong is stored as a named failure. */
@@ -55,7 +56,11 @@ export async function scanAccount(
     if ((reply.program ?? call.program) === call.program) replies.push(reply);
   };
   try {
-    const scan = await read(provider, { ...context(), onReply });
+    const answer = await read(provider, { ...context(), onReply });
+    const wasSignedOut = new ScanRecords(store.db).get(account.id).failure?.kind === "signed-out";
+    const mayBeLock =
+      !wasSignedOut && (answer.failure?.kind === "signed-out" || waitsForUser(answer));
+    const scan = (mayBeLock && (await lockedKeyring(provider, context()))) || answer;
     finish(scan);
     if (!stop.aborted) await saveReplies(store.db, account.id, scan, replies);
     if (scan.reading && !stop.aborted) await refreshModels(store, provider, context);
@@ -72,9 +77,12 @@ async function read({ name, polling, loadReader }: Provider, context: ScanContex
     );
 
   // A CLI that waits for a sign-in runs out of time too, and must not be started again for that.
-  const waitsForUser = scan.failure && scan.retryAfter === Infinity;
-  if (scan.reading || waitsForUser || !context.signal.aborted) return scan;
+  if (scan.reading || waitsForUser(scan) || !context.signal.aborted) return scan;
   return failed("timed-out", `${name} did not answer within ${formatDuration(polling.timeout)}.`);
+}
+
+function waitsForUser(scan: Scan): boolean {
+  return scan.failure !== undefined && scan.retryAfter === Infinity;
 }
 
 async function refreshModels(
