@@ -17,6 +17,8 @@ export { expect };
 export interface LaunchOptions {
   args?: string[];
   env?: Record<string, string>;
+  /** It gets `env` alone, and nothing of the box's. */
+  isBare?: boolean;
   /** A packaged app's program, in place of Electron over this repository's build. */
   executablePath?: string;
 }
@@ -33,11 +35,12 @@ export class App {
   readonly errors: string[] = [];
 
   static async launch(box: Pick<Sandbox, "env" | "project">, options: LaunchOptions = {}) {
-    const { args = [], env, executablePath } = options;
+    const { args = [], env, isBare, executablePath } = options;
     const electron = await _electron.launch({
       executablePath,
       args: executablePath ? args : [REPO, ...args],
-      env: { ...box.env, ...env },
+      // As from a terminal, where the app takes its environment as it is.
+      env: { ...(!isBare && { TERM: "xterm", ...box.env }), ...env },
       cwd: box.project,
       // The app's own theme decides, not Playwright's.
       colorScheme: null,

@@ -1,26 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type App, expect, test } from "#e2e/support/app.ts";
+import { expect, test } from "#e2e/support/app.ts";
 import { BLOCK, rule, useRules } from "#e2e/support/rules.ts";
-
-/** Keeps each menu that the tray is given, since a virtual display has no tray to look at. */
-async function watchTray({ electron }: App) {
-  const seen = await electron.evaluateHandle(async ({ Tray }) => {
-    const latest: { menu?: Electron.Menu | null } = {};
-    Tray.prototype.setContextMenu = (menu) => void (latest.menu = menu);
-    return latest;
-  });
-  const labels = () =>
-    seen.evaluate(async ({ menu }) => menu?.items.map(({ label }) => label) ?? []);
-
-  async function click(label: string): Promise<void> {
-    await expect.poll(labels).toContain(label);
-    await seen.evaluate(async ({ menu }, wanted) => {
-      menu!.items.find((item) => item.label === wanted)!.click();
-    }, label);
-  }
-  return { labels, click };
-}
+import { watchTray } from "#e2e/support/tray.ts";
 
 test("with the window closed, the tray shows the gauges and pauses the rules", async ({
   box,

@@ -34,7 +34,9 @@ const MAX_CARDS = 20;
 export type About =
   | { kind: "gauge"; gauge: Gauge & { accountId: string } }
   | { kind: "room" | "signed-out"; accountId: string }
-  | { kind: "acting" | "stuck"; ruleId: string };
+  | { kind: "acting" | "stuck"; ruleId: string }
+  /** The app could not learn the user's environment. Its next start tells whether that is over. */
+  | { kind: "no-environment" };
 
 export type News = Pick<Notice, "tone" | "title" | "body"> & { about?: About | undefined };
 
@@ -51,20 +53,15 @@ export class Notices {
     this.#store = store;
   }
 
-  post({ tone, title, body, about }: News, now = Date.now()): void {
-    const { db, settings } = this.#store;
-    for (const [channel, isOn] of Object.entries(settings.get(USAGE_ALERTS).channels)) {
-      if (isOn)
-        db.run(
-          "INSERT INTO notices (at, channel, tone, title, body, about) VALUES (?, ?, ?, ?, ?, ?)",
-          now,
-          channel,
-          tone,
-          title,
-          body,
-          about ? JSON.stringify(about) : null,
-        );
-    }
+  post(news: News, now = Date.now()): void {
+    const { channels } = this.#store.settings.get(USAGE_ALERTS);
+    for (const [channel, isOn] of Object.entries(channels)) if (isOn) this.#add(channel, news, now);
+  }
+
+  /** For what the user can learn in no other way. It shows once, even where cards are off. */
+  postCard(news: News): void {
+    const same = "SELECT 1 FROM notices WHERE channel = 'card' AND title = ? AND body = ?";
+    if (!this.#store.db.get(same, news.title, news.body)) this.#add("card", news, Date.now());
   }
 
   /** Takes back the cards, and the notices not yet sent, that are about such a thing. */
@@ -122,6 +119,18 @@ export class Notices {
     this.#store.db.run(
       "DELETE FROM notices WHERE id IN (SELECT value FROM json_each(?))",
       JSON.stringify(ids),
+    );
+  }
+
+  #add(channel: string, { tone, title, body, about }: News, now: number): void {
+    this.#store.db.run(
+      "INSERT INTO notices (at, channel, tone, title, body, about) VALUES (?, ?, ?, ?, ?, ?)",
+      now,
+      channel,
+      tone,
+      title,
+      body,
+      about ? JSON.stringify(about) : null,
     );
   }
 }

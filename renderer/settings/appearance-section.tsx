@@ -4,7 +4,7 @@ import { act } from "../data/act.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Button } from "../ui/button.tsx";
 import { optionsOf } from "../ui/select.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Callout, Loaded } from "../ui/states.tsx";
 import { Segmented, Switch } from "../ui/toggles.tsx";
 import { Setting, SettingGroup } from "./setting.tsx";
 
@@ -17,7 +17,7 @@ function prefer(change: Partial<Preferences>): void {
 export function AppearanceSection(): ReactNode {
   return (
     <Loaded query={useQuery("desktop_state", {})}>
-      {({ preferences, demo, dataFolder, version }) => (
+      {({ preferences, demo, dataFolder, version, loginAwaitsApproval }) => (
         <>
           <SettingGroup title="Window">
             <Setting title="Theme" keywords="light dark system colour color mode">
@@ -43,6 +43,14 @@ export function AppearanceSection(): ReactNode {
               title="Start at login"
               detail={demo ? "Not available in the demo." : "Starts in the tray, with no window."}
               keywords="startup autostart boot"
+              below={
+                loginAwaitsApproval && (
+                  <Callout tone="amber">
+                    macOS will not start Spillway until you allow it in System Settings, under
+                    General → Login Items.
+                  </Callout>
+                )
+              }
             >
               <Switch
                 label="Start at login"

@@ -17,6 +17,7 @@ const DesktopState = z.object({
   demo: z.boolean(),
   dataFolder: z.string(),
   storeFailure: StoreFailure.nullable(),
+  loginAwaitsApproval: z.boolean(),
   preferences: Preferences,
 });
 

@@ -17,6 +17,7 @@ export function endNotices(store: Store, facts: Facts): void {
   let effects: Effects | undefined;
 
   function holds(about: About): boolean {
+    if (about.kind === "no-environment") return true;
     if ("ruleId" in about) {
       const rule = facts.rules.find(({ id }) => id === about.ruleId);
       if (!rule?.enabled || isPaused(facts)) return false;

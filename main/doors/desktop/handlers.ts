@@ -6,7 +6,7 @@ import { statOf } from "#main/system/files.ts";
 import type { desktopOperations } from "#shared/operations/desktop.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { Handlers } from "#shared/operations/operation.ts";
-import { setStartAtLogin, startsAtLogin } from "./login-item.ts";
+import { loginAwaitsApproval, setStartAtLogin, startsAtLogin } from "./login-item.ts";
 import type { MainWindow } from "./main-window.ts";
 import type { PreferenceStore } from "./preferences.ts";
 import type { SignInRunner } from "./sign-in-runner.ts";
@@ -32,6 +32,7 @@ export function desktopHandlers(desktop: Desktop): Handlers<typeof desktopOperat
         demo: workspaces.shown?.isDemo ?? false,
         dataFolder: shownFolder(),
         storeFailure: workspaces.shown ? null : workspaces.failure,
+        loginAwaitsApproval: !demoOnly && loginAwaitsApproval(),
         preferences: { theme, keepInTray, welcomed, startAtLogin: !demoOnly && startsAtLogin() },
       };
     },

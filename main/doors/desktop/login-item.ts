@@ -14,7 +14,12 @@ const autostartFile = (): string => join(app.getPath("appData"), "autostart/spil
 
 export function startsAtLogin(): boolean {
   if (system.isFreedesktop) return existsSync(autostartFile());
-  return app.getLoginItemSettings({ args: args() }).openAtLogin;
+  return app.getLoginItemSettings({ args: args() }).openAtLogin || loginAwaitsApproval();
+}
+
+/** macOS has taken the item, and does not start it until the user allows that. */
+export function loginAwaitsApproval(): boolean {
+  return system.hasDock && app.getLoginItemSettings().status === "requires-approval";
 }
 
 export function setStartAtLogin(openAtLogin: boolean): void {

@@ -1,5 +1,5 @@
 import { Notification } from "electron";
-import { escape } from "es-toolkit";
+import { attempt, escape } from "es-toolkit";
 import { Notices } from "#main/activity/notices.ts";
 import { system } from "#main/system/this-system.ts";
 import { asset } from "./paths.ts";
@@ -8,17 +8,35 @@ import type { Workspace } from "./workspaces.ts";
 /** A notification that is garbage-collected no longer hears its click. */
 const onScreen = new Set<Notification>();
 
-export function showNotifications({ core, isDemo }: Workspace, onClick: () => void): void {
-  for (const { title, body, tone } of new Notices(core.store).claim("desktop")) {
+interface Listeners {
+  onClick: () => void;
+  /** The system did not show it, as macOS does not for an unsigned app. It is now a card. */
+  onUnshown: (title: string) => void;
+}
+
+export function showNotifications(
+  { core, isDemo }: Workspace,
+  { onClick, onUnshown }: Listeners,
+): void {
+  const notices = new Notices(core.store);
+  for (const notice of notices.claim("desktop")) {
+    const title = isDemo ? `Sample: ${notice.title}` : notice.title;
     const notification = new Notification({
-      title: isDemo ? `Sample: ${title}` : title,
+      title,
       // Linux desktops read the body as markup, and a rule's name must stay text.
-      body: system.isFreedesktop ? escape(body) : body,
+      body: system.isFreedesktop ? escape(notice.body) : notice.body,
       icon: asset("icon-256.png"),
-      silent: tone !== "red",
+      silent: notice.tone !== "red",
     });
+    const showAnotherWay = (): void => {
+      if (!onScreen.delete(notification)) return;
+      onUnshown(title);
+      // The failure can come after the store has closed.
+      attempt(() => notices.postCard(notice));
+    };
     onScreen.add(notification);
     notification.on("click", onClick).on("close", () => onScreen.delete(notification));
-    notification.show();
+    notification.on("failed", showAnotherWay).show();
+    if (!Notification.isSupported()) showAnotherWay();
   }
 }

@@ -1,4 +1,4 @@
-import { Menu, type MenuItemConstructorOptions as Item, Tray } from "electron";
+import { app, BrowserWindow, Menu, type MenuItemConstructorOptions as Item, Tray } from "electron";
 import { throttle } from "es-toolkit";
 import { callAs } from "#main/app/dispatcher.ts";
 import { system } from "#main/system/this-system.ts";
@@ -10,6 +10,7 @@ import { trayLines, trayTip } from "./tray-words.ts";
 import type { Workspaces } from "./workspaces.ts";
 
 const LINE: Item = { type: "separator" };
+const MAX_UNSHOWN = 3;
 
 /** The icon in the tray, whose menu shows the gauges. */
 export class GaugeTray {
@@ -20,12 +21,27 @@ export class GaugeTray {
   readonly #workspaces: Workspaces;
   #tray: Tray | undefined;
   #labels = "";
+  /** The titles of notifications that the system did not show, until the window is looked at. */
+  #unshown: string[] = [];
 
   constructor(window: MainWindow, workspaces: Workspaces) {
     this.#window = window;
     this.#workspaces = workspaces;
     // A gauge can reset or grow stale with nothing written.
     setInterval(this.update, MINUTE);
+    app.on("browser-window-focus", () => this.#setUnshown([]));
+  }
+
+  /** Draws the eye to a notification that the system did not show. */
+  flag(title: string): void {
+    if (BrowserWindow.getFocusedWindow()) return;
+    app.dock?.bounce();
+    this.#setUnshown([title, ...this.#unshown].slice(0, MAX_UNSHOWN));
+  }
+
+  #setUnshown(titles: string[]): void {
+    this.#unshown = titles;
+    this.update();
   }
 
   async #rebuild(): Promise<void> {
@@ -33,6 +49,8 @@ export class GaugeTray {
     const call = shown && callAs(shown.core.dispatch, "window");
     const accounts = call ? (await call("usage_overview", {})).accounts : [];
     const items: Item[] = [
+      ...this.#unshown.map((label) => ({ label, click: () => this.#window.show() })),
+      LINE,
       ...(shown?.isDemo ? [{ label: "Sample accounts", enabled: false }] : []),
       ...trayLines(accounts).map((label) => ({ label, click: () => this.#window.show("usage") })),
       LINE,
@@ -47,6 +65,7 @@ export class GaugeTray {
     if (labels === this.#labels) return;
     this.#labels = labels;
     this.#tray ??= this.#create();
+    if (system.hasDock) this.#tray.setTitle(this.#unshown.length > 0 ? "!" : "");
     this.#tray.setToolTip(shown?.isDemo ? "Spillway: sample accounts" : trayTip(accounts));
     this.#tray.setContextMenu(Menu.buildFromTemplate(items));
   }

@@ -1,8 +1,11 @@
+import { Notices } from "#main/activity/notices.ts";
 import type { Core } from "#main/app/core.ts";
 import { type Host, startHost } from "#main/app/host.ts";
 import { openCore } from "#main/doors/open-core.ts";
 import { settleIn } from "#main/setup/install/settle-in.ts";
+import { dataFolder } from "#main/store/data-folder.ts";
 import { StoreError } from "#main/store/database.ts";
+import { reportFailure } from "#main/system/background-task.ts";
 import type { StoreFailure } from "#shared/operations/desktop.ts";
 import { messageOf, OperationError } from "#shared/operations/errors.ts";
 import { CLI_FOLDER, DEMO_CLI } from "./paths.ts";
@@ -10,7 +13,8 @@ import { CLI_FOLDER, DEMO_CLI } from "./paths.ts";
 /** A core at work over one data folder. */
 export interface Workspace {
   core: Core;
-  host: Host;
+  /** The user's own has none until their environment is known. */
+  host?: Host;
   isDemo: boolean;
   close(): Promise<void>;
 }
@@ -19,6 +23,13 @@ export const INSTALLATION = { env: process.env, cliFolder: CLI_FOLDER };
 
 /** Stored gauges reach the screen before scans and rules take the processor. */
 const TIME_TO_DRAW = 750;
+
+const NO_ENVIRONMENT = {
+  tone: "amber",
+  title: "Your shell did not answer",
+  body: "Agents started here lack its PATH and keys. Check its start-up files.",
+  about: { kind: "no-environment" },
+} as const;
 
 type Listener = (from: Workspace, event: string, payload: unknown) => void;
 
@@ -29,9 +40,12 @@ export class Workspaces {
   #own: Workspace | undefined;
   #demo: Workspace | undefined;
   #openingDemo: Promise<void> | undefined;
+  readonly #environment: Promise<boolean>;
   readonly #listener: Listener;
 
-  constructor(listener: Listener) {
+  /** `environment` settles once ours is the user's, or with false if it cannot be. */
+  constructor(environment: Promise<boolean>, listener: Listener) {
+    this.#environment = environment;
     this.#listener = listener;
   }
 
@@ -52,9 +66,10 @@ export class Workspaces {
     if (this.#own) return;
     try {
       const core = openCore(INSTALLATION);
-      settleIn(core.store);
-      this.#own = this.#host({ core, isDemo: false, close: () => core.close() });
+      const own = this.#watch({ core, isDemo: false, close: () => core.close() });
+      this.#own = own;
       this.failure = null;
+      this.#environment.then((isKnown) => this.#setToWork(own, isKnown)).catch(reportFailure);
     } catch (error) {
       const isDamaged = error instanceof StoreError && error.trouble === "damaged";
       this.failure = { message: messageOf(error), isDamaged };
@@ -68,7 +83,10 @@ export class Workspaces {
       .then(({ openDemo }) =>
         openDemo({ cliFolder: CLI_FOLDER, standInScript: DEMO_CLI }, openCore),
       )
-      .then((demo) => void (this.#demo = this.#host({ ...demo, isDemo: true })))
+      .then((demo) => {
+        this.#demo = this.#watch({ ...demo, isDemo: true });
+        this.#demo.host = startHost(demo.core, TIME_TO_DRAW);
+      })
       .finally(() => (this.#openingDemo = undefined));
     await this.#openingDemo;
   }
@@ -86,17 +104,34 @@ export class Workspaces {
     await Promise.all([own?.close(), this.closeDemo()]);
   }
 
-  #host(opened: Omit<Workspace, "host">): Workspace {
-    const host = startHost(opened.core, TIME_TO_DRAW);
+  async #setToWork(own: Workspace, hasEnvironment: boolean): Promise<void> {
+    if (own !== this.#own) return;
+    const { store } = own.core;
+    // The shell has named another data folder, and the user's commands use that one.
+    if (store.folder !== dataFolder(store.env)) {
+      this.#own = undefined;
+      this.openOwn();
+      return own.close();
+    }
+
+    settleIn(store);
+    own.host = startHost(own.core, TIME_TO_DRAW);
+    const notices = new Notices(store);
+    if (hasEnvironment) notices.withdraw(({ kind }) => kind === NO_ENVIRONMENT.about.kind);
+    else notices.postCard(NO_ENVIRONMENT);
+    // What the window has read so far was read without that environment.
+    this.#listener(own, "changed", null);
+  }
+
+  #watch(opened: Workspace): Workspace {
     const stopListening = opened.core.store.events.onAny((event, payload) =>
       this.#listener(workspace, event, payload),
     );
     const workspace: Workspace = {
       ...opened,
-      host,
       async close() {
         stopListening();
-        await host.stop();
+        await workspace.host?.stop();
         await opened.close();
       },
     };

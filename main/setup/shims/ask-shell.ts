@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
-import { type Env, homeOf } from "#main/system/environment.ts";
+import { delimiter } from "node:path";
+import { type Env, homeOf, without } from "#main/system/environment.ts";
+import { foldersOnPath } from "#main/system/find-program.ts";
 import { sendSignal } from "#main/system/processes.ts";
 import { SECOND } from "#shared/time.ts";
 import { PROMPT_HOOK } from "./shell-hooks.ts";
@@ -9,6 +11,8 @@ export const SHELL_TIME_LIMIT = 10 * SECOND;
 const KEPT_OUTPUT = 1_000_000;
 const MARK = "<spillway-answer>";
 const END = "<spillway-end>";
+/** What holds for that one shell alone, and options at which the app's own Node may not start. */
+const NOT_TAKEN = ["_", "PWD", "OLDPWD", "SHLVL", "TMUX", "NODE_OPTIONS"];
 
 export interface ShellMode {
   isLogin: boolean;
@@ -60,6 +64,27 @@ export async function askShell(
   return { path, zshFolder, definitions: Object.fromEntries(definitions) };
 }
 
+/** What a new terminal window would have. Null when the shell gives no answer. */
+export async function environmentOfShell(env: Env): Promise<Env | null> {
+  // Every shell runs this alike, and a value of many lines stays whole. Not every Mac has `env -0`.
+  const print = `for (name in ENVIRON) printf "${MARK}%s=%s", name, ENVIRON[name]; printf "${END}"`;
+  const script = `/usr/bin/env awk 'BEGIN { ${print} }'`;
+  // What hangs, or starts another shell, is mostly in a file that only an interactive shell reads.
+  const output =
+    (await outputOf(["-l", "-i", "-c", script], env)) ??
+    (await outputOf(["-l", "-c", script], env));
+  if (output === null) return null;
+
+  const entries = output
+    .split(MARK)
+    .slice(1)
+    .map((entry) => entry.split(/=(.*)/s, 2));
+  const found = Object.fromEntries(entries) as Env;
+  // Debian's /etc/profile drops the PATH that it was given.
+  const PATH = [...new Set([found, env].flatMap(foldersOnPath))].join(delimiter);
+  return { ...without(found, NOT_TAKEN), PATH };
+}
+
 function outputOf(args: string[], env: Env): Promise<string | null> {
   const child = spawn(env.SHELL ?? "/bin/sh", args, {
     cwd: homeOf(env),
@@ -73,14 +98,17 @@ function outputOf(args: string[], env: Env): Promise<string | null> {
   return new Promise((resolve) => {
     const finish = (answer: string | null): void => {
       clearTimeout(timer);
+      process.off("exit", giveUp);
       child.stdout.destroy();
       child.unref();
       resolve(answer);
     };
-    const timer = setTimeout(() => {
+    const giveUp = (): void => {
       if (child.pid) sendSignal(-child.pid, "SIGKILL");
       finish(null);
-    }, SHELL_TIME_LIMIT);
+    };
+    const timer = setTimeout(giveUp, SHELL_TIME_LIMIT);
+    process.once("exit", giveUp);
 
     let output = "";
     child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
