@@ -36,9 +36,26 @@ linux:
   executableName: spillway-app
   syncDesktopName: true
 
+deb:
+  # A list here replaces electron-builder's own, which lacks the last two.
+  depends:
+    - libgtk-3-0t64 | libgtk-3-0
+    - libatspi2.0-0t64 | libatspi2.0-0
+    - libnotify4
+    - libnss3
+    - libsecret-1-0
+    - libuuid1
+    - libxss1
+    - libxtst6
+    - xdg-utils
+    - libasound2t64 | libasound2
+    - libgbm1
+
 mac:
   target: dmg
   category: public.app-category.developer-tools
+  # What Electron needs from version 44 on.
+  minimumSystemVersion: "13.0"
   # Signed ad hoc, without which Apple silicon runs nothing. A release sets its own identity.
   identity: "-"
   hardenedRuntime: false

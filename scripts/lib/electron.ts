@@ -30,11 +30,14 @@ export function electronFlags(): string[] {
   const flags: string[] = [];
   // Chromium refuses to start as root with its sandbox on.
   if (isRoot) flags.push("--no-sandbox");
-  // The runtime from conda-forge lacks this library; it would print errors, then draw without it.
-  if (process.platform === "linux" && !existsSync(join(PACKAGE_DIR, "dist/libGLESv2.so"))) {
-    flags.push("--disable-gpu");
-  }
+  // It would print errors, and then draw without the GPU all the same.
+  if (lacksGraphicsLibrary(join(PACKAGE_DIR, "dist"))) flags.push("--disable-gpu");
   return flags;
+}
+
+/** The runtime from conda-forge has one of this pair. From Electron 44 on both are built in. */
+function lacksGraphicsLibrary(runtime: string): boolean {
+  return existsSync(join(runtime, "libEGL.so")) && !existsSync(join(runtime, "libGLESv2.so"));
 }
 
 function executable(): string {
