@@ -17,6 +17,11 @@ export default defineConfig({
     { name: "window", testDir: "e2e/window" },
     { name: "real", testDir: "e2e/real" },
     { name: "windows", testDir: "e2e/windows" },
+    {
+      name: "mac-like",
+      testDir: "e2e",
+      testMatch: ["mac-like/*.spec.ts", "{window,real}/terminals.spec.ts"],
+    },
     { name: "package", testDir: "e2e/package" },
   ],
 });

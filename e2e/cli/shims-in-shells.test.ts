@@ -78,7 +78,7 @@ test.for(SHELLS)("in $shell, an alias to a path is named", async ({ shell, file 
 test("a line after ours that undoes it in scripts is named, and installing again mends it", async ({
   box,
 }) => {
-  await livedIn(box, { user: "one-claude" });
+  await livedIn(box, { user: "one-claude", shell: "bash" });
   await turnOn(box);
   append(box, ".profile", SHELLS[0].prepend);
 
@@ -89,7 +89,7 @@ test("a line after ours that undoes it in scripts is named, and installing again
 test.for(["install", "uninstall"])(
   "the line of the first release is told of, and %s takes it out",
   async (step, { box }) => {
-    const changed = (await livedIn(box, { user: "one-claude" })).snapshot();
+    const changed = (await livedIn(box, { user: "one-claude", shell: "bash" })).snapshot();
     const { pathLine, directory } = await box.json(["shims", "install"]);
     append(box, ".bashrc", `\n${pathLine} # added by Spillway`);
     box.env.PATH = `${directory}:${box.env.PATH}`;
@@ -106,6 +106,17 @@ test.for(["install", "uninstall"])(
     expect(changed()).toEqual([]);
   },
 );
+
+test("a bash user with only .profile gets no .bash_profile that would hide it", async ({ box }) => {
+  await livedIn(box, { user: "one-claude", shell: "bash" });
+  append(box, ".profile", "echo from .profile");
+  await turnOn(box);
+
+  expect(existsSync(join(box.home, ".bash_profile"))).toBe(false);
+  expect((await box.run(["bash", "-lc", "command -v claude"])).stdout).toBe(
+    `from .profile\n${box.spillwayHome}/shims/claude\n`,
+  );
+});
 
 test("zsh's files are found where .zshenv has moved them", async ({ box }) => {
   await livedIn(box, { user: "one-claude", shell: "zsh" });
@@ -124,7 +135,7 @@ test.for([
   { line: "exec true", kinds: ["no-answer"] },
   { line: "sleep 600", kinds: ["no-answer"] },
 ])("a .bashrc with `$line` is judged", async ({ line, kinds }, { box }) => {
-  await livedIn(box, { user: "one-claude" });
+  await livedIn(box, { user: "one-claude", shell: "bash" });
   append(box, ".bashrc", line);
   expect((await turnOn(box)).obstacles.map(({ kind }) => kind)).toEqual(kinds);
 });

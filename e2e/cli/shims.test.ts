@@ -11,6 +11,7 @@ import { dirname, join } from "node:path";
 import { REPO } from "#e2e/support/paths.ts";
 import { BLOCK, rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { expect, test } from "#e2e/support/test.ts";
+import { quote } from "#main/system/shell-words.ts";
 
 /** Another tool's shim, which skips only itself. */
 function foreignShim(box, launch) {
@@ -69,8 +70,12 @@ test("the CLI is found anew at each launch, even under cron's bare environment",
   mkdirSync(moved, { recursive: true });
   renameSync(join(box.clisDir, "claude"), join(moved, "claude"));
 
-  const cron = (...variables) =>
-    box.run(["env", "-i", `HOME=${box.home}`, "PATH=/usr/bin:/bin", ...variables, shim]);
+  const bare = [
+    `HOME=${box.home}`,
+    "PATH=/usr/bin:/bin",
+    `SPILLWAY_TEST_SYSTEM=${box.env.SPILLWAY_TEST_SYSTEM}`,
+  ];
+  const cron = (...variables) => box.run(["env", "-i", ...bare, ...variables, shim]);
   expect((await cron()).stdout).toBe("fake claude as default\n");
   expect((await cron("SPILLWAY_ORIGIN=scheduled")).code).toBe(75);
 });
@@ -92,12 +97,13 @@ test("an orphaned shim falls through to the real CLI, with one warning", async (
 test("the shell's file is edited only when asked, and comes back byte for byte", async ({
   box,
 }) => {
+  box.env.SHELL = "/bin/sh";
   const profile = join(box.home, ".profile");
   const original = Buffer.from("alias caf\xE9=true", "latin1");
   writeFileSync(profile, original);
 
   const { stdout } = await box.spillway(["shims", "install"]);
-  expect(stdout).toContain(`export PATH=${box.spillwayHome}/shims:"$PATH"`);
+  expect(stdout).toContain(`export PATH=${quote(join(box.spillwayHome, "shims"))}:"$PATH"`);
   expect(readFileSync(profile)).toEqual(original);
 
   await box.json(["shims", "install", "--edit-shell"]);

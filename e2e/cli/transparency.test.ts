@@ -30,9 +30,11 @@ describe.for(Object.keys(WAYS))("through %s, an agent", (way) => {
     });
     const [launch] = box.launches();
     expect(launch).toMatchObject({ argv: args, stdin: "line\n", env });
-    expect(
-      Object.keys(launch.env).filter((name) => !(name in { ...box.env, ...env, PWD: "" })),
-    ).toEqual(["SPILLWAY_HANDOFF"]);
+    // Any /bin/sh sets the first, and bash the second.
+    const known = { ...box.env, ...env, PWD: "", SHLVL: "" };
+    expect(Object.keys(launch.env).filter((name) => !(name in known))).toEqual([
+      "SPILLWAY_HANDOFF",
+    ]);
   });
 
   test.for(["SIGTERM", "SIGKILL", "SIGINT"])(

@@ -79,21 +79,26 @@ describe.for([
     expect(changed().filter((file) => !file.endsWith("config.toml"))).toEqual([]);
   });
 
-  test("two agents in one folder each keep their own conversation", async ({ box }) => {
-    const { own, other } = await claudeAndCodex(box, from);
-    const terminals = { heron: await open(box, from), otter: await open(box, from) };
-    refuse(own, "-task");
-    for (const [name, terminal] of Object.entries(terminals)) await send(terminal, `${name}-task`);
-    for (const terminal of Object.values(terminals))
-      await terminal.waitFor(`Reply from ${other.id}`, A_START);
+  test(
+    "two agents in one folder each keep their own conversation",
+    { tags: ["mac-like"] },
+    async ({ box }) => {
+      const { own, other } = await claudeAndCodex(box, from);
+      const terminals = { heron: await open(box, from), otter: await open(box, from) };
+      refuse(own, "-task");
+      for (const [name, terminal] of Object.entries(terminals))
+        await send(terminal, `${name}-task`);
+      for (const terminal of Object.values(terminals))
+        await terminal.waitFor(`Reply from ${other.id}`, A_START);
 
-    const tasks = turnsOf(other).map((turn) =>
-      [...new Set(textOf(turn).match(/(heron|otter)-task/g))].join(),
-    );
-    expect(tasks.toSorted()).toEqual(["heron-task", "otter-task"]);
-    for (const [name, terminal] of Object.entries(terminals))
-      expect(terminal.screen()).toContain(`${name}-task`);
-  });
+      const tasks = turnsOf(other).map((turn) =>
+        [...new Set(textOf(turn).match(/(heron|otter)-task/g))].join(),
+      );
+      expect(tasks.toSorted()).toEqual(["heron-task", "otter-task"]);
+      for (const [name, terminal] of Object.entries(terminals))
+        expect(terminal.screen()).toContain(`${name}-task`);
+    },
+  );
 
   test("a target that does not answer leaves the user where they were", async ({ box }) => {
     const { own, other } = await claudeAndCodex(box, from);
@@ -123,36 +128,38 @@ describe.for([
   });
 });
 
-test("there and back twice by hand, with no turn lost or doubled, and its own flags again", async ({
-  box,
-}) => {
-  const { own, other } = await claudeAndCodex(box, "claude");
-  const terminal = await open(box, "claude", [
-    "claude",
-    "--model",
-    "sonnet",
-    "--permission-mode",
-    "plan",
-  ]);
-  const tasks = ["heron", "otter", "stoat", "finch", "vole"];
-  for (const [n, task] of tasks.entries()) {
-    if (n > 0) await handOver(box, n % 2 ? "codex" : "claude");
-    await work(terminal, n % 2 ? other : own, task);
-  }
+test(
+  "there and back twice by hand, with no turn lost or doubled, and its own flags again",
+  { tags: ["mac-like"] },
+  async ({ box }) => {
+    const { own, other } = await claudeAndCodex(box, "claude");
+    const terminal = await open(box, "claude", [
+      "claude",
+      "--model",
+      "sonnet",
+      "--permission-mode",
+      "plan",
+    ]);
+    const tasks = ["heron", "otter", "stoat", "finch", "vole"];
+    for (const [n, task] of tasks.entries()) {
+      if (n > 0) await handOver(box, n % 2 ? "codex" : "claude");
+      await work(terminal, n % 2 ? other : own, task);
+    }
 
-  const last = turnsOf(own).at(-1);
-  const said = tasks
-    .flatMap((task) => [
-      ["user", `${task}-prompt`],
-      ["assistant", `${task}-answer`],
-    ])
-    .slice(0, -1);
-  expect(foundInOrder(last.body, said)).toEqual(said);
-  expect(said.map(([, text]) => timesSaid(last, text))).toEqual(said.map(() => 1));
-  expect(textOf(turnsOf(other)[0])).toMatch(/`sandbox_mode` is `read-only`/);
-  expect(last.model).toContain("sonnet");
-  await terminal.waitFor("plan mode on");
-});
+    const last = turnsOf(own).at(-1);
+    const said = tasks
+      .flatMap((task) => [
+        ["user", `${task}-prompt`],
+        ["assistant", `${task}-answer`],
+      ])
+      .slice(0, -1);
+    expect(foundInOrder(last.body, said)).toEqual(said);
+    expect(said.map(([, text]) => timesSaid(last, text))).toEqual(said.map(() => 1));
+    expect(textOf(turnsOf(other)[0])).toMatch(/`sandbox_mode` is `read-only`/);
+    expect(last.model).toContain("sonnet");
+    await terminal.waitFor("plan mode on");
+  },
+);
 
 test("the mode in force crosses, Codex asks no trust twice, and the way back is offered", async ({
   box,
@@ -197,33 +204,35 @@ test("an agent whose conversation cannot be read stays, and says why", async ({ 
   expect(other.turns()).toEqual([]);
 });
 
-test("a conversation that no agent has open starts here, once the user has agreed", async ({
-  box,
-}) => {
-  const { other } = await claudeAndCodex(box, "claude", { acceptTargetSettings: false });
-  const said = await workOn(box, "claude", "heron");
-  // Codex's sandbox cannot keep it from writing files by their ending.
-  writeFiles(box.project, {
-    ".claude/settings.json": { permissions: { deny: ["Edit(**/*.lock)"] } },
-  });
-  const { id } = (await historyOf("claude")).latest(directoryOf(box, "claude"), box.project, {
-    headless: true,
-  });
-  const command = [...box.cli, "handover", "--to", "codex", id];
+test(
+  "a conversation that no agent has open starts here, once the user has agreed",
+  { tags: ["mac-like"] },
+  async ({ box }) => {
+    const { other } = await claudeAndCodex(box, "claude", { acceptTargetSettings: false });
+    const said = await workOn(box, "claude", "heron");
+    // Codex's sandbox cannot keep it from writing files by their ending.
+    writeFiles(box.project, {
+      ".claude/settings.json": { permissions: { deny: ["Edit(**/*.lock)"] } },
+    });
+    const { id } = (await historyOf("claude")).latest(directoryOf(box, "claude"), box.project, {
+      headless: true,
+    });
+    const command = [...box.cli, "handover", "--to", "codex", id];
 
-  const refused = box.terminal(command);
-  await refused.waitFor(/\.lock[^]*--accept-target-settings/);
-  expect(await refused.done).toMatchObject({ code: 1 });
-  expect(await box.run(command, { cwd: box.home })).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("another folder's"),
-  });
+    const refused = box.terminal(command);
+    await refused.waitFor(/\.lock[^]*--accept-target-settings/);
+    expect(await refused.done).toMatchObject({ code: 1 });
+    expect(await box.run(command, { cwd: box.home })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("another folder's"),
+    });
 
-  const terminal = await open(box, "codex", [...command, "--accept-target-settings"]);
-  await work(terminal, other, "otter");
-  expect(foundInOrder(turnsOf(other)[0].body, said)).toEqual(said);
-  expect(await agentIn(box)).toMatchObject({ moves: { wayBack: { id: "claude" } } });
-});
+    const terminal = await open(box, "codex", [...command, "--accept-target-settings"]);
+    await work(terminal, other, "otter");
+    expect(foundInOrder(turnsOf(other)[0].body, said)).toEqual(said);
+    expect(await agentIn(box)).toMatchObject({ moves: { wayBack: { id: "claude" } } });
+  },
+);
 
 test("another CLI takes the conversation as a brief", async ({ box }) => {
   const { own } = await claudeAndCodex(box, "claude", { provider: "grok" });

@@ -78,55 +78,59 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
   test.for([
     { made: "by Spillway", withDir: false },
     { made: "by the user", withDir: true },
-  ])("goes on from its limit, as it was, on a spare made $made", async ({ withDir }, { box }) => {
-    const { own, spare, snapshot } = await twoAccounts(box, provider, { withDir });
-    const changed = snapshot();
-    const signIns = () => [own, spare].map(({ tokenFile }) => readFileSync(tokenFile, "utf8"));
-    const before = signIns();
-    const terminal = await open(box, provider, [provider, ...cli.flags]);
-    await send(terminal, "remember-the-heron");
-    await terminal.waitFor(`Reply from ${own.id}`);
+  ])(
+    "goes on from its limit, as it was, on a spare made $made",
+    { tags: ["mac-like"] },
+    async ({ withDir }, { box }) => {
+      const { own, spare, snapshot } = await twoAccounts(box, provider, { withDir });
+      const changed = snapshot();
+      const signIns = () => [own, spare].map(({ tokenFile }) => readFileSync(tokenFile, "utf8"));
+      const before = signIns();
+      const terminal = await open(box, provider, [provider, ...cli.flags]);
+      await send(terminal, "remember-the-heron");
+      await terminal.waitFor(`Reply from ${own.id}`);
 
-    await runIntoLimit(own, terminal, "second-task");
-    await terminal.waitFor(`Reply from ${spare.id}`);
-    await terminal.waitFor("Moved this agent to");
-    await terminal.waitFor(cli.shows);
+      await runIntoLimit(own, terminal, "second-task");
+      await terminal.waitFor(`Reply from ${spare.id}`);
+      await terminal.waitFor("Moved this agent to");
+      await terminal.waitFor(cli.shows);
 
-    const [first] = turnsOf(spare);
-    expect(first).toMatchObject({ ...cli.settings, prompt: expect.stringContaining("Continue") });
-    expect(textOf(first)).toMatch(/remember-the-heron[^]*Reply from[^]*second-task/);
-    if (provider === "codex") expect(textOf(first)).toContain("`sandbox_mode` is `read-only`");
+      const [first] = turnsOf(spare);
+      expect(first).toMatchObject({ ...cli.settings, prompt: expect.stringContaining("Continue") });
+      expect(textOf(first)).toMatch(/remember-the-heron[^]*Reply from[^]*second-task/);
+      if (provider === "codex") expect(textOf(first)).toContain("`sandbox_mode` is `read-only`");
 
-    const spent = own.turns().length;
-    await send(terminal, "third-task");
-    await expect.poll(() => turnsOf(spare).at(-1).prompt).toContain("third-task");
-    expect(own.turns()).toHaveLength(spent);
-    expect(readdirSync(join(own.dir, cli.conversations), { recursive: true }).join()).toContain(
-      ".jsonl",
-    );
-    expect(await movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
+      const spent = own.turns().length;
+      await send(terminal, "third-task");
+      await expect.poll(() => turnsOf(spare).at(-1).prompt).toContain("third-task");
+      expect(own.turns()).toHaveLength(spent);
+      expect(readdirSync(join(own.dir, cli.conversations), { recursive: true }).join()).toContain(
+        ".jsonl",
+      );
+      expect(await movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
 
-    expect(signIns()).toEqual(before);
-    // Codex notes in its settings which hints it has shown.
-    expect(changed().filter((file) => !file.endsWith("config.toml"))).toEqual([]);
-    // The conversation tells of a limit, which was the old account's.
-    const { accounts } = await box.json(["usage", "--refresh"]);
-    expect(accounts.find(({ id }) => id === spare.id).gauges[0].usedPercent).toBe(10);
+      expect(signIns()).toEqual(before);
+      // Codex notes in its settings which hints it has shown.
+      expect(changed().filter((file) => !file.endsWith("config.toml"))).toEqual([]);
+      // The conversation tells of a limit, which was the old account's.
+      const { accounts } = await box.json(["usage", "--refresh"]);
+      expect(accounts.find(({ id }) => id === spare.id).gauges[0].usedPercent).toBe(10);
 
-    // The first account goes on from where the spare stopped.
-    await terminal.waitFor(new RegExp(`third-task[^]*Reply from ${spare.id}`));
-    await sleep(1000);
-    terminal.kill("SIGHUP");
-    await terminal.done;
-    own.set({ turn: "ok" });
-    const onFirst = [...box.cli, "run", "--account", own.id, "--", provider];
-    const later = await open(box, provider, [...onFirst, ...cli.resumesLast]);
-    await later.waitFor("third-task");
-    await send(later, "fourth-task");
-    await expect
-      .poll(() => textOf(turnsOf(own).at(-1)))
-      .toMatch(/heron[^]*third-task[^]*fourth-task/);
-  });
+      // The first account goes on from where the spare stopped.
+      await terminal.waitFor(new RegExp(`third-task[^]*Reply from ${spare.id}`));
+      await sleep(1000);
+      terminal.kill("SIGHUP");
+      await terminal.done;
+      own.set({ turn: "ok" });
+      const onFirst = [...box.cli, "run", "--account", own.id, "--", provider];
+      const later = await open(box, provider, [...onFirst, ...cli.resumesLast]);
+      await later.waitFor("third-task");
+      await send(later, "fourth-task");
+      await expect
+        .poll(() => textOf(turnsOf(own).at(-1)))
+        .toMatch(/heron[^]*third-task[^]*fourth-task/);
+    },
+  );
 
   test("moves only between turns, and not while a message is half typed", async ({ box }) => {
     const { own, spare } = await twoAccounts(box, provider);
@@ -175,21 +179,26 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     expect(textOf(turnsOf(spare)[0])).toMatch(/heron-task[^]*otter-task[^]*stoat-task/);
   });
 
-  test("two agents in one folder each keep their own conversation", async ({ box }) => {
-    const { own, spare } = await twoAccounts(box, provider);
-    const terminals = { heron: await open(box, provider), otter: await open(box, provider) };
-    refuse(own, "-task");
-    for (const [name, terminal] of Object.entries(terminals)) await send(terminal, `${name}-task`);
-    for (const terminal of Object.values(terminals))
-      await terminal.waitFor(`Reply from ${spare.id}`);
+  test(
+    "two agents in one folder each keep their own conversation",
+    { tags: ["mac-like"] },
+    async ({ box }) => {
+      const { own, spare } = await twoAccounts(box, provider);
+      const terminals = { heron: await open(box, provider), otter: await open(box, provider) };
+      refuse(own, "-task");
+      for (const [name, terminal] of Object.entries(terminals))
+        await send(terminal, `${name}-task`);
+      for (const terminal of Object.values(terminals))
+        await terminal.waitFor(`Reply from ${spare.id}`);
 
-    const tasks = turnsOf(spare).map((turn) => [
-      ...new Set(textOf(turn).match(/(heron|otter)-task/g)),
-    ]);
-    expect(new Set(tasks.map(String))).toEqual(new Set(["heron-task", "otter-task"]));
-    expect(terminals.heron.screen()).toContain("heron-task");
-    expect(terminals.otter.screen()).toContain("otter-task");
-  });
+      const tasks = turnsOf(spare).map((turn) => [
+        ...new Set(textOf(turn).match(/(heron|otter)-task/g)),
+      ]);
+      expect(new Set(tasks.map(String))).toEqual(new Set(["heron-task", "otter-task"]));
+      expect(terminals.heron.screen()).toContain("heron-task");
+      expect(terminals.otter.screen()).toContain("otter-task");
+    },
+  );
 
   test("stays when the spare has no real room, and is told when work can resume", async ({
     box,
@@ -226,37 +235,42 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
       .toMatch(/heron[^]*second-task[^]*third-task/);
   });
 
-  test("waits for a command in the background, and names it when the limit ends it", async ({
-    box,
-  }) => {
-    const { own, spare } = await twoAccounts(box, provider, { first: { session: 60 } });
-    const terminal = await open(box, provider, [provider, ...cli.mayRunCommands]);
-    const input = { command: "sleep 300 && echo", run_in_background: true };
-    const script = `await tools.exec_command({cmd:"${input.command}",yield_time_ms:300})`;
-    const done = { text: "It is running" };
-    playClaude(box, (results) => (results.length > 0 ? done : { name: "Bash", input }));
-    playCodex(box, (results, { body }) =>
-      results.length > 0 || body.text?.format ? done : { script },
-    );
-    await send(terminal, "start-the-server");
-    await terminal.waitFor(done.text);
-    claudeService.addRoutes(box.standIn);
-    codexService.addRoutes(box.standIn);
-    const serverIn = () =>
-      descendantsOf(terminal.pid, 9).find(
-        (pid) => system.processes.commandLineOf(pid) === "sleep 300",
+  test(
+    "waits for a command in the background, and names it when the limit ends it",
+    { tags: ["mac-like"] },
+    async ({ box }) => {
+      const { own, spare } = await twoAccounts(box, provider, { first: { session: 60 } });
+      const terminal = await open(box, provider, [provider, ...cli.mayRunCommands]);
+      const input = { command: "sleep 300 && echo", run_in_background: true };
+      const script = `await tools.exec_command({cmd:"${input.command}",yield_time_ms:300})`;
+      const done = { text: "It is running" };
+      playClaude(box, (results) => (results.length > 0 ? done : { name: "Bash", input }));
+      playCodex(box, (results, { body }) =>
+        results.length > 0 || body.text?.format ? done : { script },
       );
-    await expect.poll(serverIn).toBeDefined();
-    const server = serverIn();
+      await send(terminal, "start-the-server");
+      await terminal.waitFor(done.text);
+      claudeService.addRoutes(box.standIn);
+      codexService.addRoutes(box.standIn);
+      const serverIn = () =>
+        descendantsOf(terminal.pid, 9).find(
+          (pid) => system.processes.commandLineOf(pid) === "sleep 300",
+        );
+      await expect.poll(serverIn).toBeDefined();
+      const server = serverIn();
 
-    await crossThreshold(box);
-    await terminal.waitFor(/background\s+commands\s+end/);
-    await runIntoLimit(own, terminal, "second-task");
-    await terminal.waitFor(/Moved[^›❯]*ended\s+1\s+background\s+command:\s+`sleep\s+300`/, 60_000);
-    expect(turnsOf(spare)[0].prompt).toContain("`sleep 300`");
-    expect(JSON.stringify(await movesIn(box))).not.toContain("sleep");
-    await expect.poll(() => isAlive(server)).toBe(false);
-  });
+      await crossThreshold(box);
+      await terminal.waitFor(/background\s+commands\s+end/);
+      await runIntoLimit(own, terminal, "second-task");
+      await terminal.waitFor(
+        /Moved[^›❯]*ended\s+1\s+background\s+command:\s+`sleep\s+300`/,
+        60_000,
+      );
+      expect(turnsOf(spare)[0].prompt).toContain("`sleep 300`");
+      expect(JSON.stringify(await movesIn(box))).not.toContain("sleep");
+      await expect.poll(() => isAlive(server)).toBe(false);
+    },
+  );
 
   test("with nowhere to go it continues at the reset, and is told so once", async ({ box }) => {
     const { own } = await twoAccounts(box, provider, { second: { session: 100 } });
@@ -273,7 +287,7 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     expect(told).toHaveLength(provider === "claude" ? 0 : 1);
   });
 
-  test("Ctrl-Z and fg work while it is watched", async ({ box }) => {
+  test("Ctrl-Z and fg work while it is watched", { tags: ["mac-like"] }, async ({ box }) => {
     const { own } = await twoAccounts(box, provider);
     const terminal = box.terminal(["bash", "--norc", "-i"]);
     terminal.type(`${provider}\r`);

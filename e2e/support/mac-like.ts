@@ -8,8 +8,10 @@ import { keychainOf } from "./sign-ins/keychain.ts";
 
 /** In that run, every box is like a Mac. */
 export const IS_MAC_LIKE_RUN = process.env.SPILLWAY_TEST_MAC_LIKE !== undefined;
+/** It has mounts of its own, unless it lacks the right to them. */
+export const HAS_OWN_MOUNTS = process.env.SPILLWAY_TEST_MAC_LIKE === "with-mounts";
 
-export const MAC_DATA_FOLDER = "Library/Application Support/Spillway";
+const MAC_DATA_FOLDER = "Library/Application Support/Spillway";
 export const LOGIN_KEYCHAIN = "Library/Keychains/login.keychain-db";
 
 const SECURITY = `#!/bin/sh

@@ -42,7 +42,6 @@ export type Clis = "fake" | "real" | "none";
 
 export interface SandboxOptions {
   clis?: Clis;
-  isLikeAMac?: boolean;
   /** Further https hosts for which the stand-in answers from its routes. */
   hosts?: string[];
   /** Stands in every path of the box, as a user's name does in theirs. */
@@ -69,14 +68,13 @@ export type SignedIn = StandInAccount & {
 
 export async function createSandbox({
   clis = "fake",
-  isLikeAMac = IS_MAC_LIKE_RUN,
   hosts,
   userName,
 }: SandboxOptions = {}): Promise<Sandbox> {
   if (clis === "real" && !existsSync(REAL_CLIS)) {
     throw new Error("The makers' CLIs are not installed. `npm run test:real` installs them.");
   }
-  return new Sandbox(clis, await StandIn.start(hosts), { userName, isLikeAMac });
+  return new Sandbox(clis, await StandIn.start(hosts), userName);
 }
 
 /** A made-up user's machine: a home, a project, the agent CLIs and the providers' servers. */
@@ -89,7 +87,6 @@ export class Sandbox {
   clisDir: string;
   /** A change to it holds for all that starts afterwards. */
   readonly env: Record<string, string>;
-  readonly isLikeAMac: boolean;
   /** What the fake CLIs and the Keychain keep, outside the home. */
   readonly stateDir: string;
   readonly standIn: StandIn;
@@ -102,7 +99,7 @@ export class Sandbox {
   readonly #cleanUps: (() => Promise<unknown>)[] = [];
   readonly #started: (RunningProcess | Terminal)[] = [];
 
-  constructor(clis: Clis, standIn: StandIn, { userName = "", isLikeAMac = false }: SandboxOptions) {
+  constructor(clis: Clis, standIn: StandIn, userName = "") {
     const layout = makeFolders(userName);
     this.root = layout.root;
     this.home = layout.home;
@@ -123,8 +120,7 @@ export class Sandbox {
     if (ON_WINDOWS) this.onDispose(async () => reg("delete", registryOf(this.root), "/f"));
     else symlinkSync(process.execPath, join(layout.nodeDir, "node"));
     this.#clis = clis;
-    this.isLikeAMac = isLikeAMac;
-    if (isLikeAMac) makeLikeAMac(this);
+    if (IS_MAC_LIKE_RUN) makeLikeAMac(this);
     this.install("claude");
     this.install("codex");
   }
@@ -138,7 +134,7 @@ export class Sandbox {
     if (this.#clis === "fake") this.fakeClis.install(provider, path);
     if (this.#clis !== "real") return;
     if (ON_WINDOWS) installRealOnWindows(path);
-    else if (this.isLikeAMac && provider === "claude") installClaudeWithKeychain(this, path);
+    else if (IS_MAC_LIKE_RUN && provider === "claude") installClaudeWithKeychain(this, path);
     else symlinkSync(realProgram?.() ?? join(REAL_CLIS, command), path);
   }
 

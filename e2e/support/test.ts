@@ -3,10 +3,10 @@ import { type Clis, createSandbox, type Sandbox } from "./sandbox.ts";
 
 export { describe, expect } from "vitest";
 
-const withSandbox = (clis: Clis, isLikeAMac?: boolean) =>
+const withSandbox = (clis: Clis) =>
   base.extend<{ box: Sandbox }>({
     box: async ({ task }, use) => {
-      const box = await createSandbox({ clis, isLikeAMac });
+      const box = await createSandbox({ clis });
       await use(box);
       const [error] = task.result?.errors ?? [];
       if (error) error.message = [error.message, ...box.screens()].join("\n\nA terminal showed:\n");
@@ -17,5 +17,4 @@ const withSandbox = (clis: Clis, isLikeAMac?: boolean) =>
 /** `test("…", async ({ box }) => …)`, or `test.for(rows)("…", async (row, { box }) => …)`. */
 export const test = withSandbox("fake");
 export const realTest = withSandbox("real");
-export const macTest = withSandbox("fake", true);
 export const testWithoutClis = withSandbox("none");

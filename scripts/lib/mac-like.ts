@@ -3,7 +3,7 @@ import { attempt, type Command, Failure, hasProgram, isRoot, say } from "./run.t
 import { installSystemPackages } from "./system-packages.ts";
 
 /** By the Debian package that brings each. */
-const TOOLS = { procps: "ps", lsof: "lsof", strace: "strace", mount: "mount" };
+const TOOLS = { procps: "ps", strace: "strace", mount: "mount" };
 
 const ZPROFILE = join(import.meta.dirname, "../../e2e/fixtures/path-helper.zsh");
 

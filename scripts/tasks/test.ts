@@ -38,8 +38,13 @@ export async function testMacLike(files: string[]): Promise<void> {
   const likeAMac = await withMacShells();
   await ensureRealClis();
   const offline = await loopbackOnly();
-  const projects = { vitest: ["mac-like", "mac-like-real"], playwright: "mac-like" };
-  await runSuites(suitesFor(files, projects).map(likeAMac).map(offline), AT_ONCE);
+  const real: Command = ["vitest", "run", "--project=real", "--tags-filter=mac-like"];
+  // A file that is named runs whole, from whichever suite it is.
+  const suites =
+    files.length > 0
+      ? suitesFor(files, { vitest: ["mac-like", "real"], playwright: "mac-like" })
+      : [...suitesFor([], { vitest: ["mac-like"], playwright: "mac-like" }), real];
+  await runSuites(suites.map(likeAMac).map(offline), AT_ONCE);
 }
 
 export async function testPackage(files: string[]): Promise<void> {

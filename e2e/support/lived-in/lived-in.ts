@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { IS_MAC_LIKE_RUN } from "../mac-like.ts";
 import { killGroup } from "../process.ts";
 import type { Sandbox, SignedIn, SignInOptions } from "../sandbox.ts";
 import { claudeSettings, writeClaudeState } from "./claude-files.ts";
@@ -63,13 +64,13 @@ const ABSENT_FILES = [".bash_profile", ".bash_login", ".zshenv", ".zprofile", ".
  */
 export async function livedIn<User extends keyof Accounts>(
   box: Sandbox,
-  { user, shell = box.isLikeAMac ? "zsh" : "bash", ...gauges }: LivedInOptions<User>,
+  { user, shell = IS_MAC_LIKE_RUN ? "zsh" : "bash", ...gauges }: LivedInOptions<User>,
 ): Promise<Machine & Accounts[User]> {
   const { home, project } = box;
   placePrograms(box, user === "claude-and-codex");
   box.env.SHELL = shellPath(shell);
   delete box.env.SPILLWAY_HOME;
-  if (!box.isLikeAMac) box.spillwayHome = join(home, ".config/spillway");
+  if (!IS_MAC_LIKE_RUN) box.spillwayHome = join(home, ".config/spillway");
 
   const claude = box.signIn("claude", gauges.claude);
   const codex = user === "claude-and-codex" ? box.signIn("codex", gauges.codex) : undefined;
@@ -90,7 +91,7 @@ export async function livedIn<User extends keyof Accounts>(
   const spare = user === "two-claudes" ? await addSpare(box, gauges.spare) : undefined;
 
   const machine: Machine = {
-    desktopEnv: { PATH: DESKTOP_PATH },
+    desktopEnv: { PATH: DESKTOP_PATH, TERM: "" },
     tmux: () => openTmux(box, shell),
     shell: ({ login = false } = {}) => openShell(box, shell, login),
     marks: () => readFileSync(join(home, MARKS_FILE), "utf8").split("\n").filter(Boolean),
