@@ -1,6 +1,6 @@
 import { Notification } from "electron";
 import { attempt, escape } from "es-toolkit";
-import { Notices } from "#main/activity/notices.ts";
+import { type About, Notices } from "#main/activity/notices.ts";
 import { system } from "#main/system/this-system.ts";
 import { asset } from "./paths.ts";
 import type { Workspace } from "./workspaces.ts";
@@ -31,8 +31,9 @@ export function showNotifications(
     const showAnotherWay = (): void => {
       if (!onScreen.delete(notification)) return;
       onUnshown(title);
+      const about = notice.about === null ? undefined : (JSON.parse(notice.about) as About);
       // The failure can come after the store has closed.
-      attempt(() => notices.postCard(notice));
+      attempt(() => notices.postCard({ ...notice, about }));
     };
     onScreen.add(notification);
     notification.on("click", onClick).on("close", () => onScreen.delete(notification));
