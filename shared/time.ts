@@ -28,8 +28,9 @@ export function formatDuration(ms: number): string {
 }
 
 /** "Thu 31 Dec 16:00", in the user's time zone. */
-export function formatInstant(instant: number): string {
-  return `${formatDay(instant)} ${formatClock(instant)}`;
+export function formatInstant(instant: number | string): string {
+  const at = new Date(instant).getTime();
+  return `${formatDay(at)} ${formatClock(at)}`;
 }
 
 /** "Thu 31 Dec". */

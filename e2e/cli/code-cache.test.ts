@@ -14,6 +14,7 @@ import { range } from "es-toolkit";
 import { REPO, SPILLWAY_CLI } from "#e2e/support/paths.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
 import { expect, test } from "#e2e/support/test.ts";
+import { entriesOf } from "#main/system/files.ts";
 
 const NO_ACTIVITY = { code: 0, stdout: "Nothing has happened yet.\n", stderr: "" };
 
@@ -48,6 +49,13 @@ test("help makes no data folder, and a mistyped command leaves no file", async (
   await box.spillway(["activity"]);
   await box.spillway(["activty"]);
   expect(readdirSync(folder)).toHaveLength(1);
+});
+
+test("a command that stays writes its code without waiting for its end", async ({ box }) => {
+  const folder = ownCache(box);
+  box.terminal([...box.cli, "mcp"]);
+
+  await expect.poll(() => entriesOf(folder)).toEqual([expect.stringMatching(/mcp.*\.cache$/)]);
 });
 
 test("a cache that is months old goes when another is written", async ({ box }) => {

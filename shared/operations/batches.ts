@@ -6,7 +6,7 @@ import { ERROR_CODES } from "./errors.ts";
 import { AttemptTokens, Keep, LedgerEntry, Name, Replay, Safety, Split, Unit } from "./ledger.ts";
 import { Instant, Nothing, type OperationTable } from "./operation.ts";
 
-export const ITEM_FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl", "lines"] as const;
+const ITEM_FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl", "lines"] as const;
 export type ItemFormat = (typeof ITEM_FORMATS)[number];
 
 const Text = z.string().min(1, "is empty");

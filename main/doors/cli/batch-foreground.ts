@@ -36,7 +36,7 @@ export function followBatch(
     while (["queued", "running", options.wait && "deferred"].includes(run.batch.state)) {
       const { note, resumeAt } = run.batch;
       if (run.hasRun && resumeAt)
-        say(`${asOneLine(note ?? "")} Waiting until ${formatInstant(Date.parse(resumeAt))}.`);
+        say(`${asOneLine(note ?? "")} Waiting until ${formatInstant(resumeAt)}.`);
       await sleep(SECOND);
       const stop = showRuns(call, store.events, job, signals);
       run = await call("batch_run_if_due", { job }).finally(stop);

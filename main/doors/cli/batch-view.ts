@@ -45,7 +45,7 @@ export function summaryLines(batch: BatchReport, failures: readonly ItemReport[]
     note,
     state === "deferred" &&
       resumeAt &&
-      `It resumes at ${formatInstant(Date.parse(resumeAt))}, if the app or \`spillway serve\` is running. Else run it again then.`,
+      `It resumes at ${formatInstant(resumeAt)}, if the app or \`spillway serve\` is running. Else run it again then.`,
     items.done > 0 && `Results: ${out}`,
   ]);
 }

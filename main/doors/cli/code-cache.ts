@@ -39,9 +39,10 @@ export class CodeCache {
     return script;
   }
 
-  /** Call it last, when the functions that ran have been compiled. */
+  /** Call it late, when the functions that ran have been compiled. */
   save(): void {
     if (this.#isBehind) unlessItFails(() => this.#write());
+    this.#isBehind = false;
   }
 
   #read(): Map<string, Buffer> | undefined {

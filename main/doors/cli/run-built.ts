@@ -1,13 +1,20 @@
-import { readFileSync } from "node:fs";
-import type { CodeCache } from "./code-cache.ts";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { SECOND } from "#shared/time.ts";
+import { CodeCache } from "./code-cache.ts";
+
+/** For a process that stays, and may be killed. By then all that a start needs has been compiled. */
+const SAVE_AFTER = 3 * SECOND;
 
 /** Runs a built script, and those that it loads from its folder, from the cache. `outside` loads all else. */
 export function runBuilt(
   folder: string,
   main: string,
-  cache: CodeCache,
+  cacheFile: string,
   outside: (id: string) => unknown,
-): void {
+): CodeCache {
+  // Every other file has the hash of its content in its name.
+  const cache = new CodeCache(cacheFile, `${folder} ${statSync(join(folder, main)).ctimeMs}`);
   const modules = new Map<string, { exports: unknown }>();
 
   function load(id: string): unknown {
@@ -25,4 +32,6 @@ export function runBuilt(
   }
   load.resolve = require.resolve;
   load(main);
+  setTimeout(() => cache.save(), SAVE_AFTER).unref();
+  return cache;
 }

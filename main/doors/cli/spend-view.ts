@@ -14,7 +14,7 @@ import { columns } from "./print.ts";
 import { paint } from "./say.ts";
 
 export function spendLines({ since, by, rows, moreRows, total, gauges }: SpendReport): string[] {
-  const period = `since ${formatInstant(Date.parse(since))}`;
+  const period = `since ${formatInstant(since)}`;
   const elsewhere = gauges
     .filter(({ elsewherePercent }) => elsewherePercent >= 0.5)
     .map(({ name, elsewherePercent }) => describeShare(elsewherePercent, name));

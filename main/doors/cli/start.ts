@@ -1,28 +1,17 @@
 #!/usr/bin/env node
 // Built as `spillway.cjs`, `supervise.cjs` and the like. Each runs its namesake `NAME-main.cjs` from
 // V8's compiled code, since compiling would take longer than most commands' work.
-import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { dataFolder } from "#main/store/data-folder.ts";
-import { CodeCache } from "./code-cache.ts";
 import { runBuilt } from "./run-built.ts";
 
-const folder = import.meta.dirname;
 const name = basename(import.meta.filename, ".cjs");
-const main = `./${name}-main.cjs`;
 
 // Each command calls other functions, so each has a cache of its own, named by its first words.
 const words = process.argv.slice(2, name === "spillway" ? 4 : 2);
 const cacheName = [name, ...words.filter((word) => /^[a-z-]+$/.test(word)), process.version];
 const cacheFolder =
   process.env.SPILLWAY_TEST_CODE_CACHE || join(dataFolder(process.env), "code-cache");
-const cache = new CodeCache(
-  join(cacheFolder, `${cacheName.join("_")}.cache`),
-  // Every other file has the hash of its content in its name.
-  `${folder} ${statSync(join(folder, main)).ctimeMs}`,
-);
-// A mistyped command leaves no file.
-process.once("exit", (code) => code === 0 && cache.save());
 
 /** Parts of Node that take milliseconds to load, and that most who import them never call. */
 const SLOW_TO_LOAD =
@@ -44,4 +33,11 @@ function onFirstUse(id: string): object {
   );
 }
 
-runBuilt(folder, main, cache, (id) => (SLOW_TO_LOAD.test(id) ? onFirstUse(id) : require(id)));
+const cache = runBuilt(
+  import.meta.dirname,
+  `./${name}-main.cjs`,
+  join(cacheFolder, `${cacheName.join("_")}.cache`),
+  (id) => (SLOW_TO_LOAD.test(id) ? onFirstUse(id) : require(id)),
+);
+// A mistyped command leaves no file.
+process.once("exit", (code) => code === 0 && cache.save());

@@ -1,9 +1,9 @@
+// What a shim runs when it cannot simply become the agent: `supervise.cjs JSON PROGRAM ARGS…`.
 import type { Delivery } from "#main/launch/delivery.ts";
 import type { StdinPlan } from "#main/launch/stdin.ts";
 import type { Watch } from "#main/launch/watch.ts";
-import { currentFolder } from "#main/system/environment.ts";
-// What a shim runs when it cannot simply become the agent: `supervise.cjs JSON PROGRAM ARGS…`.
 import { supervise } from "#main/sessions/supervisor.ts";
+import { currentFolder } from "#main/system/environment.ts";
 import { messageOf } from "#shared/operations/errors.ts";
 import { installation } from "./installation.ts";
 import { exitCodeOf, say } from "./say.ts";

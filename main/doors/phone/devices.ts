@@ -7,7 +7,7 @@ import type { Caller } from "#shared/operations/operation.ts";
 import type { Device } from "#shared/operations/phone.ts";
 import { MINUTE, toIso } from "#shared/time.ts";
 
-export const CODE_LASTS = 5 * MINUTE;
+const CODE_LASTS = 5 * MINUTE;
 export const MAX_DEVICES = 20;
 /** Noting every request would make each one a change that the phone then reads. */
 const NOTE_SEEN_EVERY = 5 * MINUTE;

@@ -21,7 +21,13 @@ export async function findProject(
   call: Call,
   folder?: string,
 ): Promise<ProjectListing | undefined> {
-  const { projects } = await call("projects_list", {});
+  return projectAt((await call("projects_list", {})).projects, folder);
+}
+
+function projectAt(
+  projects: readonly ProjectListing[],
+  folder?: string,
+): ProjectListing | undefined {
   const folders = folder ? [canonical(folder)] : foldersUpFrom(canonical("."));
   return folders.flatMap((each) => projects.filter((project) => project.folder === each))[0];
 }
@@ -62,7 +68,8 @@ export async function lookUp<K extends Kind>(
 ): Promise<ProjectListing[K][number]> {
   if (folder) return within(await requireProject(call, folder), kind, wanted);
 
-  const [here, { projects }] = await Promise.all([findProject(call), call("projects_list", {})]);
+  const { projects } = await call("projects_list", {});
+  const here = projectAt(projects);
   const own = here && named<ProjectListing[K][number]>(here[kind], wanted);
   const matches = projects.flatMap(
     (each) => named<ProjectListing[K][number]>(each[kind], wanted) ?? [],

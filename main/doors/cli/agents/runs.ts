@@ -61,7 +61,7 @@ export function addRuns(program: Command): void {
 function cellsOf(run: RunSummary): string[] {
   return [
     String(run.id),
-    paint("dim", formatInstant(Date.parse(run.startedAt))),
+    paint("dim", formatInstant(run.startedAt)),
     run.title,
     paint(run.status === "blocked" || run.status === "failed" ? "red" : "bold", run.status),
     dotted([CAUSE_LABELS[run.cause], runFacts(run), run.message]),

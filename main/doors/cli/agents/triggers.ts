@@ -115,7 +115,9 @@ async function list(options: JsonOption): Promise<void> {
         trigger.id,
         trigger.projectId,
         timingWords(trigger),
-        trigger.lastRun ? `${trigger.lastRun.status}, ${at(trigger.lastRun.startedAt)}` : "never",
+        trigger.lastRun
+          ? `${trigger.lastRun.status}, ${formatInstant(trigger.lastRun.startedAt)}`
+          : "never",
       ]),
     ]);
   });
@@ -168,9 +170,9 @@ function scheduleOf(options: SaveOptions, old?: Trigger): Trigger["schedule"] {
 
 function timingWords(trigger: TriggerListing): string {
   const { enabled, nextRunAt } = trigger;
-  return dotted([startWords(trigger), nextRunAt && `next ${at(nextRunAt)}`, !enabled && "off"]);
-}
-
-function at(instant: string): string {
-  return formatInstant(Date.parse(instant));
+  return dotted([
+    startWords(trigger),
+    nextRunAt && `next ${formatInstant(nextRunAt)}`,
+    !enabled && "off",
+  ]);
 }

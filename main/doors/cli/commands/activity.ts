@@ -42,7 +42,7 @@ export function addActivity(program: Command): void {
           if (entries.length === 0) return "Nothing has happened yet.";
           const rows = columns(
             entries.map(({ at, kind, outcome, origin, summary }) => [
-              paint("dim", formatInstant(Date.parse(at))),
+              paint("dim", formatInstant(at)),
               paint(TONES[outcome], kind === "launch" ? outcome : kind),
               origin ?? "",
               summary,

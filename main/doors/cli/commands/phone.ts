@@ -130,7 +130,7 @@ function describe(status: PhoneStatus): string[] {
   const rows = devices.map(({ id, name, seenAt }) => [
     id,
     name,
-    `last seen ${formatInstant(Date.parse(seenAt))}`,
+    `last seen ${formatInstant(seenAt)}`,
   ]);
   return [
     describeServing(status),

@@ -135,10 +135,9 @@ export function addRules(program: Command): void {
         rule: await read(source),
         days: options.days,
       });
-      const when = (instant: string): string => formatInstant(Date.parse(instant));
       print(options, replay, ({ text, spans }) => [
         text,
-        ...spans.map(({ from, to }) => `  ${when(from)} to ${when(to)}`),
+        ...spans.map(({ from, to }) => `  ${formatInstant(from)} to ${formatInstant(to)}`),
       ]);
     });
 
@@ -152,8 +151,7 @@ export function addRules(program: Command): void {
       print(
         options,
         controls,
-        ({ pausedUntil }) =>
-          `Rules are paused until ${formatInstant(Date.parse(pausedUntil ?? ""))}.`,
+        ({ pausedUntil }) => `Rules are paused until ${formatInstant(pausedUntil ?? "")}.`,
       );
     });
 
