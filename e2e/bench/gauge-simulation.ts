@@ -23,7 +23,7 @@ export interface Outcome {
  * The runner's own meter keeps a batch with more items than fit under its ceiling. The gauge
  * shows whole percents, up to `mostLag` behind the spend, and other work moves it too.
  */
-export async function simulate(seed: number, mostLag: number): Promise<Outcome> {
+async function simulate(seed: number, mostLag: number): Promise<Outcome> {
   const random = seeded(seed);
   const between = (low: number, high: number) => low + random() * (high - low);
   const trueCost = Math.exp(between(Math.log(0.02), Math.log(1)));

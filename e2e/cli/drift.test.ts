@@ -95,3 +95,20 @@ test.for([
   });
   expect(existsSync(join(box.project, "spillway-bug-report.json"))).toBe(false);
 });
+
+test("a reply that was only partly understood shows its gauges, and can be saved too", async ({
+  box,
+}) => {
+  const usage = {
+    rolling: { percent: 12, resetsAt: "2099-01-01T00:00:00Z" },
+    weekly: { percent: [40] },
+  };
+  const { id } = box.signIn("opencode", { usageBody: { usage } });
+
+  expect((await box.spillway(["usage"])).stdout).toMatch(
+    /12% used[^]*only part[^]*bug-report opencode:go/,
+  );
+  expect((await reportOf(box, id)).accounts[0].scans).toMatchObject([
+    { outcome: "partly-read", replies: [{ parts: [{ usage }] }] },
+  ]);
+});

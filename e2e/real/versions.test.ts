@@ -35,7 +35,10 @@ test.for(TESTED.map(({ id }) => id))(
 
     const { file } = await box.json(["bug-report", account.id]);
     const report = readFileSync(file, "utf8");
-    expect(JSON.stringify(JSON.parse(report).accounts[0].scans[0].replies)).toMatch(/37\b/);
+    // As a percent or a ratio, of what is used or of what is left.
+    expect(JSON.stringify(JSON.parse(report).accounts[0].scans[0].replies)).toMatch(
+      /":"?(0\.)?(37|63)\b/,
+    );
     expect(report).not.toMatch(/made-up|eyJ|@|example|\/home|127\.0/);
     expect(account.turns()).toEqual([]);
   },

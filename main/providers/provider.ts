@@ -20,7 +20,7 @@ export interface Provider extends ProviderTraits {
    * `e2e/real-clis` pins. Empty for a CLI that was only imitated.
    */
   testedVersions: readonly string[];
-  /** What keeps the CLI from updating itself when we ask for its `--version`. */
+  /** What keeps the CLI from updating itself when we ask it something, such as its usage or its version. */
   noUpdateEnv: Env;
   modelLogic: ModelLogic;
   layout: AccountLayout;

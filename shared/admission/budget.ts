@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY, HOUR, isTimeZone, MINUTE } from "../time.ts";
 
-export const CALENDAR_WINDOWS = ["daily", "weekly", "monthly"] as const;
+const CALENDAR_WINDOWS = ["daily", "weekly", "monthly"] as const;
 
 const TimeZone = z.string().refine(isTimeZone, "is not a time zone, such as Europe/Paris or UTC");
 

@@ -3,7 +3,7 @@ import { Effort, Label, ModelId } from "../rules/fields.ts";
 import { AGENT_DEFAULTS, SCHEDULE_DEFAULTS, TRIGGER_DEFAULTS } from "./defaults.ts";
 import { MAX_TEAM_SIZE, PERMISSIONS } from "./vocabulary.ts";
 
-export const MAX_BRIEF = 100_000;
+const MAX_BRIEF = 100_000;
 
 const Id = z.string().min(1, "must not be empty");
 const Name = Label.min(1, "must not be empty").max(80, "must be at most 80 characters");

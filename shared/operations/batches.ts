@@ -158,7 +158,7 @@ const Counts = z.object({
   pending: z.int(),
   skipped: z.int().describe("Left out by a limit."),
 });
-export type Counts = z.output<typeof Counts>;
+type Counts = z.output<typeof Counts>;
 
 const Notices = z
   .array(z.string())

@@ -10,7 +10,7 @@ export const Name = z
     "must be up to 64 letters, digits, spaces, dots, dashes or underscores",
   );
 
-export const Tokens = z.int().nonnegative();
+const Tokens = z.int().nonnegative();
 /** More than any one request, and little enough that no sum of them loses a digit. */
 export const AttemptTokens = Tokens.max(1e12);
 export const Safety = z.number().positive().max(1);

@@ -72,7 +72,7 @@ export type Verdict = { rule: LaunchRule } & (
   | Finding
 );
 
-export type MetVerdict = Extract<Verdict, { kind: "met" }>;
+type MetVerdict = Extract<Verdict, { kind: "met" }>;
 
 export interface Decision {
   outcome: "unchanged" | "changed" | "blocked";

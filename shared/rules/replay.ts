@@ -10,7 +10,7 @@ import { type Latch, stepLatches } from "./latch.ts";
 import type { Condition, Rule } from "./rule.ts";
 import { effectWords } from "./status.ts";
 
-export interface Period {
+interface Period {
   from: number;
   to: number;
 }

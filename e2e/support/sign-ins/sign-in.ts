@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
-export interface Identity {
+interface Identity {
   /** Carried in the made-up tokens, which is how the stand-in tells accounts apart. */
   name: string;
   email: string;
   plan: string;
 }
 
-export interface Place {
+interface Place {
   home: string;
   /** The account's directory; undefined for the CLI's default one. */
   dir: string | undefined;

@@ -4,7 +4,7 @@ import { serveChat } from "./chat.ts";
 import { type Routes, type Service, withMadeUpToken } from "./routes.ts";
 
 /** Each with its efforts. */
-export const COPILOT_MODELS = {
+const COPILOT_MODELS = {
   "claude-sonnet-4.6": ["low", "medium", "high"],
   "claude-opus-4.8": ["low", "medium", "high", "xhigh"],
   "claude-haiku-4.5": [],

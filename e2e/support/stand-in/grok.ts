@@ -2,7 +2,7 @@ import type { AccountState } from "./account.ts";
 import { serveResponse } from "./responses.ts";
 import { type Routes, type Service, withMadeUpToken } from "./routes.ts";
 
-export const GROK_MODELS = ["grok-4.6", "grok-4.5"];
+const GROK_MODELS = ["grok-4.6", "grok-4.5"];
 
 const AT_LIMIT = { status: 402, body: { error: "Grok Build usage balance exhausted" } };
 const WEEK_MS = 7 * 86_400_000;

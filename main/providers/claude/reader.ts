@@ -70,7 +70,6 @@ function ask(context: ScanContext, request: object, flags: string[] = []): Promi
     ...pickBy(variablesIn(own ? [own] : []), (_, name) => NETWORK_VARIABLE.test(name)),
     DISABLE_TELEMETRY: "1",
     DISABLE_ERROR_REPORTING: "1",
-    DISABLE_AUTOUPDATER: "1",
     CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
   };
   return withHelper({ ...context, env }, [...CONTROL_SESSION, ...flags], async (helper) => {

@@ -31,7 +31,7 @@ export async function scan(context: ScanContext): Promise<Scan> {
   }
 
   // Listing the models makes the CLI renew its own token, and calls no model.
-  if (hasExpired(subscription)) await outputOf(quietly(context), ["models"]);
+  if (hasExpired(subscription)) await outputOf(context, ["models"]);
   const first = fromRpc(await askCli(context), Date.now());
   const isFinal = first.reading ?? first.failure?.kind === "throttled";
   const { user_id: key, email = null } = subscription;
@@ -50,7 +50,7 @@ export function fromRpc(reply: RpcReply | undefined, now: number): Scan {
 }
 
 function askCli(context: ScanContext): Promise<RpcReply | undefined> {
-  const setting = { ...quietly(context), signal: withTimeLimit(context.signal, RPC_TIME_LIMIT) };
+  const setting = { ...context, signal: withTimeLimit(context.signal, RPC_TIME_LIMIT) };
   return withHelper(setting, ["agent", "--no-leader", "stdio"], async (helper) => {
     const call = (id: number, method: string, params: object): Promise<RpcReply | undefined> => {
       helper.send({ jsonrpc: "2.0", id, method, params });
@@ -79,12 +79,8 @@ function hasExpired({ expires_at: expiresAt = "" }: Subscription): boolean {
   return Date.parse(expiresAt) <= Date.now();
 }
 
-function quietly(context: ScanContext): ScanContext {
-  return { ...context, env: { ...context.env, GROK_DISABLE_AUTOUPDATER: "1" } };
-}
-
 export async function listModels(context: ScanContext): Promise<Model[]> {
-  return toModels(await outputOf(quietly(context), ["models"]));
+  return toModels(await outputOf(context, ["models"]));
 }
 
 export function toModels(listing: string): Model[] {

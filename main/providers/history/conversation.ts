@@ -4,7 +4,7 @@ export type Entry = Message | Summary | Plan | ToolCall | ToolResult;
 /** The same as it is written. A call and its result are one step, so nothing can part them. */
 export type Step = Message | Summary | ToolUse;
 
-export interface Message {
+interface Message {
   kind: "user" | "assistant";
   parts: Part[];
 }
@@ -16,7 +16,7 @@ export interface Summary {
 }
 
 /** The to-do list. A later one replaces it. */
-export interface Plan {
+interface Plan {
   kind: "plan";
   tasks: Task[];
 }
@@ -33,7 +33,7 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-export interface ToolResult {
+interface ToolResult {
   kind: "result";
   callId: string;
   parts: Part[];
@@ -53,7 +53,7 @@ export interface Text {
   text: string;
 }
 
-export interface Image {
+interface Image {
   kind: "image";
   mediaType: string;
   /** About the length of its base64, which stays on the disk until it is asked for. */

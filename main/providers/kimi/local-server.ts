@@ -6,10 +6,9 @@ import { request } from "#main/system/request.ts";
 import type { ScanContext } from "../provider.ts";
 import { parseJson } from "../replies.ts";
 
-/** The server is to answer one question: no update, no scheduled prompt, no write to the settings. */
+/** The server is to answer one question: no scheduled prompt, no write to the settings. */
 const QUIET = {
   NO_COLOR: "1",
-  KIMI_CODE_NO_AUTO_UPDATE: "1",
   KIMI_CODE_MODEL_CATALOG_REFRESH_ON_START: "0",
   KIMI_DISABLE_CRON: "1",
   KIMI_DISABLE_TELEMETRY: "1",

@@ -61,8 +61,7 @@ export async function scan(context: ScanContext): Promise<Scan> {
 }
 
 export async function listModels(context: ScanContext): Promise<Model[]> {
-  const env = { ...context.env, OPENCODE_DISABLE_AUTOUPDATE: "1" };
-  return toModels(await outputOf({ ...context, env }, ["models", "--verbose", "--pure"]));
+  return toModels(await outputOf(context, ["models", "--verbose", "--pure"]));
 }
 
 /** Only the plans' models: any other is billed by use. */

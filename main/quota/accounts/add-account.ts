@@ -9,7 +9,7 @@ import { type Account, accountIdOf } from "#shared/quota/account.ts";
 import { accountIn, accountsOf, SWITCHED_OFF } from "./accounts.ts";
 import { folderOfOurAccounts, shareSettings } from "./shared-settings.ts";
 
-export const MAX_ACCOUNTS = 100;
+const MAX_ACCOUNTS = 100;
 
 export function addAccount(
   store: Store,

@@ -1,4 +1,3 @@
-import { providerOf } from "#main/providers/providers.ts";
 import type { Store } from "#main/store/store.ts";
 import { outputOf } from "#main/system/helper-process.ts";
 import type { Account } from "#shared/quota/account.ts";
@@ -16,8 +15,7 @@ export async function cliVersion(store: Store, account: Account): Promise<string
   const call = ownCall(store, account);
   if (!call || !isSetUp(account, store.env)) return null;
 
-  const env = { ...call.env, ...providerOf(account.provider).noUpdateEnv };
-  const setting = { ...call, env, cwd: store.folder, signal: AbortSignal.timeout(TIME_LIMIT) };
+  const setting = { ...call, cwd: store.folder, signal: AbortSignal.timeout(TIME_LIMIT) };
   return versionIn(await outputOf(setting, ["--version"]).catch(() => ""));
 }
 

@@ -19,6 +19,7 @@ export function ownCall(store: Store, account: Account): { program: string; env:
   const env = {
     ...without(store.env, ["ELECTRON_RUN_AS_NODE"]),
     [pathVariable(store.env)]: path,
+    ...provider.noUpdateEnv,
     SPILLWAY_BYPASS: "1",
   };
   return { program, env: withProgramOnPath(environmentFor(account, env), program) };

@@ -10,7 +10,7 @@ import { type Option, optionsOf } from "../../ui/select.tsx";
 import type { ActionChoice } from "./edits.ts";
 
 /** People look for these, so the list says why they are missing. */
-const WITHOUT_GAUGES = ["Aider", "Amp", "Copilot CLI", "Gemini CLI"];
+const WITHOUT_GAUGES = ["Aider", "Amp", "Gemini CLI"];
 
 export function offered<Value>(
   value: Value,
