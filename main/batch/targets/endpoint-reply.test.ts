@@ -126,6 +126,7 @@ test.each([
 test.each([
   { prompt: "word ".repeat(3300), counted: 2050, fault: "unfit" },
   { prompt: "漢字".repeat(5000), counted: 2050, fault: "unfit" },
+  { prompt: "語x".repeat(4000), counted: 4000, fault: undefined },
   { prompt: "word ".repeat(2050), counted: 2050, fault: undefined },
   { prompt: `one${" ".repeat(50_000)}two`, counted: 2050, fault: undefined },
   { prompt: "word ".repeat(3300), counted: 10, fault: undefined },

@@ -107,7 +107,8 @@ function outcomeOf({ choices, usage, model: served }: Reply, sent: Sent): Outcom
 
 /** A word is at least one token, and so are four letters of a script that has no spaces. */
 function fewestTokensIn(text: string): number {
-  return text.match(/[\u3040-\u9FFF]{1,4}|[^\s\u3040-\u9FFF]+/g)?.length ?? 0;
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return Math.max(count(/\S+/g), count(/[\u3040-\u9FFF]/g) / 4);
 }
 
 /** All that the reply states. What it does not state is estimated from all that it shows. */
