@@ -12,6 +12,7 @@ import { REPO } from "#e2e/support/paths.ts";
 import { watchTray } from "#e2e/support/tray.ts";
 import { addTrigger } from "#e2e/support/triggers.ts";
 import { quote } from "#main/system/shell-words.ts";
+import manifest from "../../package.json" with { type: "json" };
 
 const FROM_LAUNCHD = ["HOME", "SHELL", "TMPDIR", "DISPLAY", "XAUTHORITY", "SPILLWAY_TEST_SYSTEM"];
 
@@ -190,7 +191,7 @@ for (const place of ["AppTranslocation/1/d", "Volumes/Spillway"]) {
       "main.mjs": `import { app, dialog } from "electron";
         dialog.showMessageBox = async ({ message }) => (console.log(message), { response: 0 });
         app.moveToApplicationsFolder = () => (console.log("moved"), app.exit(), true);
-        await import(${JSON.stringify(join(REPO, "out/main/index.js"))});`,
+        await import(${JSON.stringify(join(REPO, manifest.main))});`,
     });
     if (isImage) {
       await box.run(["mount", "--bind", "-o", "ro", folder, folder]);
