@@ -44,7 +44,7 @@ export interface Provider extends ProviderTraits {
 }
 
 /** Where the CLI keeps a sign-in. We look at these files and never write them. */
-export interface AccountLayout {
+interface AccountLayout {
   /** The accounts that exist without being added. */
   builtIn: readonly Labelled[];
   defaultDirectory(env: Env): string;
@@ -118,7 +118,7 @@ export type Scan = { identity?: Identity | undefined } & (
 
 export type FailedScan = Extract<Scan, { failure: ScanFailure }>;
 
-export interface UsageReader {
+interface UsageReader {
   /** For a CLI that can tell a keyring that it cannot open from a sign-out. */
   cannotOpenKeyring?: (context: ScanContext) => Promise<boolean>;
   scan(context: ScanContext): Promise<Scan>;

@@ -125,7 +125,7 @@ export async function printAll(text: string): Promise<void> {
 }
 
 /** Ends this process the way that the agent ended, so that its caller sees the same. */
-export function endAs({ code, signal }: Ending): never {
+function endAs({ code, signal }: Ending): never {
   if (signal === null) process.exit(code ?? 1);
 
   // Adding and removing a listener restores the default for signals that Node handles itself.

@@ -26,7 +26,7 @@ export interface System {
 }
 
 /** Any of these may be asked about a process that has just ended. */
-export interface Processes {
+interface Processes {
   /** Whether a question is answered without starting a process. */
   answersCheaply: boolean;
   /** Text that no later process with this id will have, where that is cheap to get. */

@@ -14,7 +14,7 @@ function isRepeat(name: Name, input: unknown): boolean {
 }
 
 /** Calls an operation, and settles once the screen shows its effect. */
-export async function write<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
+async function write<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
   const own = { name, input };
   underWay = own;
   try {

@@ -32,7 +32,7 @@ export interface CodexConfig {
   projects?: Record<string, { trust_level?: string } | undefined>;
 }
 
-export interface PermissionProfile {
+interface PermissionProfile {
   extends?: string;
   /** By path: "read", "write" or "deny", or a table of those for the paths beneath it. */
   filesystem?: Record<string, string | number | Record<string, string>>;
