@@ -24,7 +24,9 @@ export function openEndpoint(
   const url = completionsUrl(target.endpoint);
   const key = keyEnv && env[keyEnv]?.trim();
   const headers = { "content-type": "application/json", ...(key && keyHeaders(key, url)) };
-  const dispatcher = dispatcherFor(url.href, env, {
+  // ALL_PROXY often names a SOCKS proxy, which batches pass by. Their last resort is HTTP_PROXY.
+  const proxies = { ...env, all_proxy: env.http_proxy, ALL_PROXY: env.HTTP_PROXY };
+  const dispatcher = dispatcherFor(url.href, proxies, {
     maxResponseSize: MAX_REPLY_BYTES,
     // The job's own time limit applies.
     headersTimeout: 0,
