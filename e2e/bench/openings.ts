@@ -3,8 +3,8 @@ import type { Page } from "@playwright/test";
 
 export interface Opening {
   name: string;
-  /** What to click. The last match is taken, which is the one in the topmost dialog. */
-  click: string;
+  /** The last match, which is in the topmost dialog. Without it, the last click is still timed. */
+  click?: string;
   /** The parts that arrive last. */
   shows: string[];
   /** It is a dialog or a list of choices, to be put away before the next step. */
@@ -28,7 +28,10 @@ const dialog = (name: string, click = button(name), shows = ".dialog .field"): O
 
 const section = (name: string): Opening => ({ ...page(name, ".setting"), name: `  ${name}` });
 
-const EDITOR = [".diagram-threshold", ".proof-now .rule-status", ".proof .chart"];
+const editor = (fields: string): Opening[] => [
+  { name: "  The rule editor", click: button("New rule"), shows: [fields, ".proof .rule-status"] },
+  { name: "  With its replay", shows: [".proof .chart"] },
+];
 
 export const OVERVIEW = [".landing", ".breakdown .chart", ".cover .setting"];
 
@@ -46,7 +49,7 @@ export const WINDOW_OPENINGS: Opening[] = [
     click: '[aria-label="Enable rule-1"]',
     shows: ['.rule-list:not(:has([data-state="disabled"]))'],
   },
-  { name: "  The rule editor", click: button("New rule"), shows: EDITOR },
+  ...editor(".diagram-threshold"),
   dialog("Its actions", ".diagram-box", ".then-fields"),
   page("Agents", ".run-row"),
   dialog("New agent"),
@@ -82,30 +85,33 @@ export const PHONE_OPENINGS: Opening[] = [
   { name: "Decisions", click: "text=Decisions", shows: [".activity-row"] },
   page("Settings", ".card-row"),
   { name: "Quota rules", click: "button.action-card", shows: [".rule"] },
-  { name: "  The rule editor", click: button("New rule"), shows: EDITOR.slice(1) },
+  ...editor(".field"),
 ];
 
 /** In milliseconds, from the click to the end of the first frame that holds all and awaits nothing. */
 export async function timeOpening(on: Page, { click, shows, isClosed }: Opening): Promise<number> {
   // As a person would, let the last step end.
-  await sleep(250);
+  if (click) await sleep(250);
   const took = await on
-    .locator(click)
+    .locator(click ?? "body")
     .last()
     .evaluate(async (element: HTMLElement, wanted) => {
-      const start = performance.now();
-      element.click();
+      if (element !== document.body) {
+        performance.mark("click");
+        element.click();
+      }
+      const since = (): number => performance.measure("opening", "click").duration;
+      // "Am I covered?" waits for the user's own shell.
+      const waiting = ".loading:not(.cover *), [data-arriving]";
       do {
         await new Promise(requestAnimationFrame);
-        if (performance.now() - start > 30_000) throw new Error(`No ${wanted.join(" or no ")}.`);
-      } while (!wanted.every((part) => document.querySelector(part)) || isLoading());
+        if (since() > 30_000) throw new Error(`No ${wanted.join(" or no ")}.`);
+      } while (
+        document.querySelector(waiting) ||
+        !wanted.every((it) => document.querySelector(it))
+      );
       await scheduler.postTask(() => {}, { priority: "user-blocking" });
-      return performance.now() - start;
-
-      function isLoading(): boolean {
-        const loading = [...document.querySelectorAll(".loading, [data-arriving]")];
-        return loading.some((part) => part.getBoundingClientRect().top < innerHeight);
-      }
+      return since();
     }, shows);
   if (isClosed) await on.keyboard.press("Escape");
   return took;

@@ -92,11 +92,14 @@ async function timePhone(box: Sandbox): Promise<void> {
     await phone.press("Pair");
     await phone.page.locator(".account").first().waitFor();
     const devTools = await phone.page.context().newCDPSession(phone.page);
+    const { origin } = new URL(phone.page.url());
     const loads = [];
     const walks = [];
     for (let run = 0; run < WALKS; run++) {
       await devTools.send("Network.clearBrowserCache");
-      await phone.page.goto(new URL("/", phone.page.url()).href, { waitUntil: "commit" });
+      // Or it would be a reload, which opens on the last screen.
+      await phone.page.goto("about:blank");
+      await phone.page.goto(origin, { waitUntil: "commit" });
       const shown = await phone.page.waitForFunction(
         () => document.querySelector(".account") && performance.now(),
       );

@@ -44,6 +44,8 @@ function Details({ entry, catalog }: RowProps): ReactNode {
   const { id, at, accountId, origin, kind } = entry;
   const whole = useQuery("activity_list", { beforeId: id + 1, limit: 1 });
   const trace = whole.data?.entries.find((each) => each.id === id)?.trace;
+  if (!whole.data && !whole.error) return null;
+
   const facts = [
     formatInstant(Date.parse(at)),
     accountId && accountName(catalog, accountId),

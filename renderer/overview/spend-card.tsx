@@ -9,6 +9,7 @@ import { describeShare, type Grouping } from "#shared/spend/words.ts";
 import { MINUTE } from "#shared/time.ts";
 import { callQuietly } from "../data/act.ts";
 import type { Output } from "../data/transport.ts";
+import { afterFirstScreen } from "../data/use-first-screen.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Bar } from "../ui/bar.tsx";
 import { Card } from "../ui/card.tsx";
@@ -54,10 +55,11 @@ function useFreshCounts(): void {
     const refresh = (): void => {
       if (!document.hidden) callQuietly("spend_refresh", {});
     };
-    refresh();
+    const callOff = afterFirstScreen(refresh);
     const timer = setInterval(refresh, 2 * MINUTE);
     addEventListener("focus", refresh);
     return () => {
+      callOff();
       clearInterval(timer);
       removeEventListener("focus", refresh);
     };

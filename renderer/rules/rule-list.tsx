@@ -16,7 +16,7 @@ import { useFirstScreen } from "../data/use-first-screen.ts";
 import { positionAfterDrop } from "./drop-position.ts";
 import { RuleRow } from "./rule-row.tsx";
 
-const FIRST_SCREEN = 5;
+const FIRST_SCREEN = 7;
 /** The padding leaves room for the drop marker above the first rule and under the last. */
 const LAYOUT = { estimatedRowSize: 86, gap: 8, padding: 5 };
 

@@ -4,6 +4,7 @@ import { messageOf } from "#shared/operations/errors.ts";
 import type { Obstacle, ShimsStatus } from "#shared/operations/setup.ts";
 import { act, useAction } from "../data/act.ts";
 import { call } from "../data/transport.ts";
+import { afterFirstScreen } from "../data/use-first-screen.ts";
 import { useQuery } from "../data/use-query.ts";
 import { Badge, IconTile } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
@@ -106,10 +107,11 @@ export function useObstacles(isWanted: boolean): Obstacle[] | undefined {
           (error: unknown): Obstacle[] => [{ kind: "no-answer", message: messageOf(error) }],
         )
         .then((found) => isCurrent && setObstacles(found));
-    ask();
+    const callOff = afterFirstScreen(ask);
     addEventListener("focus", ask);
     return () => {
       isCurrent = false;
+      callOff();
       removeEventListener("focus", ask);
       setObstacles(undefined);
     };

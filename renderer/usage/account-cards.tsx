@@ -19,7 +19,7 @@ import { fullestOf, gaugesInUse, hasStarted, isHealthy } from "./levels.ts";
 import { StatusBadge } from "./status-badge.tsx";
 
 const FOLD_ABOVE = 4;
-const FIRST_SCREEN = 6;
+const FIRST_SCREEN = 14;
 
 interface AccountCardsProps {
   accounts: readonly AccountUsage[];
@@ -37,7 +37,7 @@ export function AccountCards({ accounts, scrollTo, onSignIn }: AccountCardsProps
     setChosen({ provider: scrollTo, id: (fullestOf(own)?.account ?? own[0])?.id });
   }
   const target = accounts.findIndex(({ id }) => id === chosen.id);
-  const shown = useFirstScreen(accounts, Math.max(target, 0) + FIRST_SCREEN);
+  const shown = useFirstScreen(accounts, Math.max(target + 2, FIRST_SCREEN));
 
   return (
     <>

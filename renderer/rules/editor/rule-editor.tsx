@@ -7,6 +7,7 @@ import type { Draft } from "#shared/rules/templates.ts";
 import { useLeaveGuard } from "../../app/use-leave-guard.tsx";
 import { Button } from "../../ui/button.tsx";
 import { OpensBelow } from "../../ui/popover.tsx";
+import { showWhenAnswered } from "../../ui/show-when-answered.ts";
 import { Callout } from "../../ui/states.tsx";
 import { Diagram } from "./diagram.tsx";
 import { RuleNameField } from "./name-field.tsx";
@@ -38,7 +39,7 @@ export default function RuleEditor({ start, providers, onLeave }: RuleEditorProp
 
   return (
     <>
-      <div className="editor">
+      <div ref={showWhenAnswered} className="editor">
         <OpensBelow value={verdict}>
           <Diagram
             editing={editing}

@@ -5,6 +5,7 @@ import { ruleSentence } from "#shared/rules/sentence.ts";
 import { reasonBeside } from "#shared/rules/status-words.ts";
 import type { Draft } from "#shared/rules/templates.ts";
 import { problemWords } from "../../data/problem-words.ts";
+import { useHasOpened } from "../../data/use-first-screen.ts";
 import { useQuery } from "../../data/use-query.ts";
 import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/card.tsx";
@@ -27,6 +28,7 @@ export function RuleProof(props: RuleProofProps): ReactNode {
   const { editing, preview, verdictRef, chartHeight = 72 } = props;
   const { draft, providers, warnings } = editing;
   const [problem] = preview?.problems ?? [];
+  const hasOpened = useHasOpened();
   const reason = !problem && preview?.status && reasonBeside(preview.status, warnings);
 
   return (
@@ -58,8 +60,8 @@ export function RuleProof(props: RuleProofProps): ReactNode {
           {message}
         </Callout>
       ))}
-      {/* A replay is slow, and so is asked for after the verdict. */}
-      {preview && !problem ? (
+      {/* A replay is slow, and so is asked for once the verdict shows. */}
+      {hasOpened && preview && !problem ? (
         <Replay draft={draft} height={chartHeight} />
       ) : (
         <NoReplay height={chartHeight}>
