@@ -33,22 +33,17 @@ const editor = (fields: string): Opening[] => [
   { name: "  With its replay", shows: [".proof .chart"] },
 ];
 
+const SWITCH = 'input[aria-label="Enable rule-1"]';
+
 export const OVERVIEW = [".landing", ".breakdown .chart", ".cover .setting"];
 
 /** A walk through the window, from the Overview. */
 export const WINDOW_OPENINGS: Opening[] = [
   { name: "Usage", click: `footer ${button("Claude")}`, shows: [".account", ".decision"] },
   { name: "Quota rules", click: "button.action-card", shows: [".rule"] },
-  {
-    name: "  A rule's switch",
-    click: '[aria-label="Enable rule-1"]',
-    shows: ['.rule-body[data-state="disabled"]'],
-  },
-  {
-    name: "  And back",
-    click: '[aria-label="Enable rule-1"]',
-    shows: ['.rule-list:not(:has([data-state="disabled"]))'],
-  },
+  { name: "  A rule's switch", click: SWITCH, shows: [`${SWITCH}:not(:checked)`] },
+  { name: "  With its new status", shows: ['.rule-body[data-state="disabled"]'] },
+  { name: "  And back", click: SWITCH, shows: [`${SWITCH}:checked`] },
   ...editor(".diagram-threshold"),
   dialog("Its actions", ".diagram-box", ".then-fields"),
   page("Agents", ".run-row"),
