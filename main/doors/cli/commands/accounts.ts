@@ -29,8 +29,8 @@ export function addAccounts(program: Command): void {
     .description("list the accounts; default ones are found by themselves")
     .addOption(jsonOption())
     .action((options: JsonOption) =>
-      withCore(async (call) => {
-        await call("usage_refresh", { onlyIfOld: true });
+      withCore(async (call, { store }) => {
+        await store.scanner.refreshOld();
         print(options, await call("accounts_list", {}), (listed) => {
           const rows = listed.accounts.map(({ id, label, email, plan, status, directory }) => [
             id,

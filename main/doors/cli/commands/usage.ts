@@ -6,7 +6,7 @@ import type { Store } from "#main/store/store.ts";
 import type { Output } from "#shared/operations/table.ts";
 import { MINUTE } from "#shared/time.ts";
 import { examples, type JsonOption, jsonOption, wholeNumber } from "../options.ts";
-import { print, printText } from "../print.ts";
+import { print, printJson, printText } from "../print.ts";
 import { agentOfPane, LINE_PARTS, type LinePart, usageLine } from "../usage-line.ts";
 import { usageBars } from "../usage-view.ts";
 import { callOnce } from "../with-core.ts";
@@ -49,10 +49,8 @@ export function addUsage(program: Command): void {
       ),
     )
     .action(async (options: UsageOptions) => {
-      if (options.format === "line" && !options.json)
-        printText(await withStore((store) => statusLine(store, options)));
-      else
-        print(options, await readUsage(options), ({ accounts }) => usageBars(accounts, Date.now()));
+      if (options.format === "line") return withStore((store) => printLine(store, options));
+      print(options, await readUsage(options), ({ accounts }) => usageBars(accounts, Date.now()));
     });
 }
 
@@ -61,7 +59,7 @@ function readUsage({ refresh }: UsageOptions): Promise<Output<"usage_refresh">> 
 }
 
 /** It runs every few seconds, so like a shim it asks the store and not the core. */
-async function statusLine(store: Store, options: UsageOptions): Promise<string> {
+async function printLine(store: Store, options: UsageOptions): Promise<void> {
   const { refresh, show = [], pane } = options;
   // A prompt must not wait for a provider, so it shows what is stored and reads for next time.
   let known = survey(store);
@@ -70,10 +68,12 @@ async function statusLine(store: Store, options: UsageOptions): Promise<string> 
     known = survey(store);
   } else await scanElsewhere(store, known.accounts, 5 * MINUTE);
 
+  if (options.json) return printJson(await callOnce("usage_overview", {}));
+
   const wantsAgent = pane !== undefined || show.includes("agent");
   const agents = wantsAgent ? new RunningAgents(store.db).list() : [];
   const current = agentOfPane(agents, pane)?.accountId ?? null;
-  return usageLine(known, { show, current, now: Date.now() });
+  printText(usageLine(known, { show, current, now: Date.now() }));
 }
 
 function lineParts(text: string): LinePart[] {
