@@ -1,8 +1,8 @@
 import { chmodSync, copyFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { mapValues } from "es-toolkit";
 import { defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { LEAN_LIBRARIES } from "./scripts/lib/lean-libraries.ts";
 import { license } from "./scripts/lib/licenses.ts";
 
 /** Each `NAME.cjs` is a copy of `start.ts`, which runs `NAME-main.cjs` from compiled code. */
@@ -70,10 +70,7 @@ const environments = {
 export default defineConfig({
   plugins: [leanShim],
   resolve: {
-    alias: [
-      { find: /^@photostructure\/sqlite$/, replacement: resolve("main/doors/cli/bare-sqlite.ts") },
-      { find: /^json5$/, replacement: resolve("main/doors/cli/lazy-json5.ts") },
-    ],
+    alias: LEAN_LIBRARIES,
   },
   environments,
   builder: {

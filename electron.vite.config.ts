@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
 import type { Plugin } from "vite";
+import { LEAN_LIBRARIES } from "./scripts/lib/lean-libraries.ts";
 import { license } from "./scripts/lib/licenses.ts";
 
 /** Hot reloading needs an inline script and a socket, which the page's policy forbids. */
@@ -27,7 +28,9 @@ const leanPreferences: Plugin = {
 export default defineConfig({
   main: {
     plugins: [leanPreferences],
+    resolve: { alias: LEAN_LIBRARIES },
     build: {
+      externalizeDeps: { exclude: ["@photostructure/sqlite"] },
       license,
       rolldownOptions: {
         input: {

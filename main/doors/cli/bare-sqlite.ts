@@ -1,4 +1,4 @@
-// Stands for the SQLite package in the command's build. Resolving that package and loading its
+// Stands for the SQLite package in the builds. Resolving that package and loading its
 // wrapper takes longer than a launch's whole decision, and we use only the addon's own class.
 import { join } from "node:path";
 import type * as sqlite from "@photostructure/sqlite";

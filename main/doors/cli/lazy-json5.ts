@@ -1,4 +1,4 @@
-// Stands for JSON5 in the command's build. Its patterns take long to set up, and few runs need it.
+// Stands for JSON5 in the builds. Its patterns take long to set up, and few runs need it.
 import type JSON5 from "json5";
 
 export default {

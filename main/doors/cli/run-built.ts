@@ -6,19 +6,35 @@ import { CodeCache } from "./code-cache.ts";
 /** For a process that stays, and may be killed. By then all that a start needs has been compiled. */
 const SAVE_AFTER = 3 * SECOND;
 
-/** Runs a built script, and those that it loads from its folder, from the cache. `outside` loads all else. */
-export function runBuilt(
-  folder: string,
-  main: string,
-  cacheFile: string,
-  outside: (id: string) => unknown,
-): CodeCache {
+/** Parts of Node that take milliseconds to load, and that most who import them never call. */
+const SLOW_TO_LOAD =
+  /^(node:)?(child_process|crypto|https?|net|tls|tty|zlib|readline|worker_threads|(fs|stream)\/\w+)$/;
+
+function onFirstUse(id: string): object {
+  let loaded: object | undefined;
+  const real = (): object => (loaded ??= require(id) as object);
+  return new Proxy(
+    {},
+    {
+      get: (_, key) => Reflect.get(real(), key) as unknown,
+      ownKeys: () => Reflect.ownKeys(real()),
+      getOwnPropertyDescriptor: (_, key) => ({
+        ...Reflect.getOwnPropertyDescriptor(real(), key),
+        configurable: true,
+      }),
+    },
+  );
+}
+
+/** Runs a built script, and those that it loads from its folder, from the cache. */
+export function runBuilt(folder: string, main: string, cacheFile: string): CodeCache {
   // Every other file has the hash of its content in its name.
   const cache = new CodeCache(cacheFile, `${folder} ${statSync(join(folder, main)).ctimeMs}`);
   const modules = new Map<string, { exports: unknown }>();
 
   function load(id: string): unknown {
-    if (!id.startsWith("./")) return outside(id);
+    if (SLOW_TO_LOAD.test(id)) return onFirstUse(id);
+    if (!id.startsWith("./")) return require(id);
 
     let module = modules.get(id);
     if (!module) {

@@ -13,31 +13,10 @@ const cacheName = [name, ...words.filter((word) => /^[a-z-]+$/.test(word)), proc
 const cacheFolder =
   process.env.SPILLWAY_TEST_CODE_CACHE || join(dataFolder(process.env), "code-cache");
 
-/** Parts of Node that take milliseconds to load, and that most who import them never call. */
-const SLOW_TO_LOAD =
-  /^(node:)?(child_process|crypto|https?|net|tls|tty|zlib|readline|worker_threads|(fs|stream)\/\w+)$/;
-
-function onFirstUse(id: string): object {
-  let loaded: object | undefined;
-  const real = (): object => (loaded ??= require(id) as object);
-  return new Proxy(
-    {},
-    {
-      get: (_, key) => Reflect.get(real(), key) as unknown,
-      ownKeys: () => Reflect.ownKeys(real()),
-      getOwnPropertyDescriptor: (_, key) => ({
-        ...Reflect.getOwnPropertyDescriptor(real(), key),
-        configurable: true,
-      }),
-    },
-  );
-}
-
 const cache = runBuilt(
   import.meta.dirname,
   `./${name}-main.cjs`,
   join(cacheFolder, `${cacheName.join("_")}.cache`),
-  (id) => (SLOW_TO_LOAD.test(id) ? onFirstUse(id) : require(id)),
 );
 // A mistyped command leaves no file.
 process.once("exit", (code) => code === 0 && cache.save());

@@ -49,7 +49,9 @@ export async function runDesktop(options: DesktopOptions): Promise<void> {
   const { window } = options;
   if (!options.demoOnly && !(await ensureLastingPlace())) return;
 
-  const environment = options.demoOnly ? Promise.resolve(true) : takeLoginEnvironment();
+  // A shell would take the processor from the stored gauges.
+  const drawn = window.drawn();
+  const environment = options.demoOnly ? Promise.resolve(true) : drawn.then(takeLoginEnvironment);
   const workspaces: Workspaces = new Workspaces(environment, (from, event, payload) => {
     if (from === workspaces.shown) window.send(event, payload);
     if (event !== "changed") return;
@@ -89,6 +91,7 @@ export async function runDesktop(options: DesktopOptions): Promise<void> {
   });
 
   app.setAppUserModelId("app.spillway");
+  await drawn;
   installMenu(window);
   tray.update();
   if (!options.demoOnly) attempt(mendLoginItem);

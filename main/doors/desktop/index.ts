@@ -25,7 +25,7 @@ function start(): void {
   if (!app.requestSingleInstanceLock()) return app.quit();
 
   const cacheFile = join(app.getPath("userData"), "code-cache/app.cache");
-  runBuilt(import.meta.dirname, "./open-window.cjs", cacheFile, require);
+  runBuilt(import.meta.dirname, "./open-window.cjs", cacheFile);
 }
 
 try {

@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import { app, BrowserWindow, ipcMain, nativeTheme, type Rectangle, screen } from "electron";
+import { delay } from "es-toolkit";
 import { system } from "#main/system/this-system.ts";
 import type { Destination, IpcChannel, Transport } from "#shared/operations/desktop.ts";
 import type { Reply } from "#shared/operations/table.ts";
+import { SECOND } from "#shared/time.ts";
 import { DEV_SERVER, lockDownPage } from "./lock-down.ts";
 import { asset, PAGE, PRELOAD } from "./paths.ts";
 import type { PreferenceStore } from "./preferences.ts";
@@ -35,6 +38,11 @@ export class MainWindow {
   /** The parent for native dialogs. */
   get native(): BrowserWindow {
     return (this.#window ??= this.#create());
+  }
+
+  /** Resolves once the page has something on screen. At once if there is no window. */
+  async drawn(): Promise<void> {
+    if (this.#window) await Promise.race([once(this.#window, "ready-to-show"), delay(SECOND)]);
   }
 
   /** Calls that came before this have been waiting. */
