@@ -355,3 +355,26 @@ describe("through the shims", () => {
     expect(codes).toEqual([0, 75, 0, 75]);
   });
 });
+
+test("a Cursor team seat is read from all its replies, and an outage does not empty it", async ({
+  box,
+}) => {
+  const spendLimitUsage = { pooledLimit: 9000, pooledUsed: 700 };
+  const { id } = box.signIn("cursor", { usageBody: { spendLimitUsage } });
+  const billingCycleEnd = new Date(Date.now() + 86_400_000).toISOString();
+  let status = 200;
+  box.standIn.route("GET", "/api/usage-summary", ({ send }) =>
+    send(status, { billingCycleEnd, individualUsage: { plan: { totalPercentUsed: 0 } } }),
+  );
+  box.standIn.route("GET", "/api/usage", ({ send }) =>
+    send(status, { "gpt-4": { numRequests: 450, maxRequestUsage: 500 } }),
+  );
+  const read = {
+    gauges: [{ usedPercent: 90, resetsAt: billingCycleEnd }],
+    overage: { text: "$7.00 of $90.00 spent" },
+  };
+  expect(await usageOf(box, id)).toMatchObject({ ...read, status: "ok" });
+
+  status = 500;
+  expect(await usageOf(box, id, {}, ["--refresh"])).toMatchObject({ ...read, status: "stale" });
+});

@@ -42,6 +42,21 @@ test("the gauges show pace, thresholds, overage and what is not known", async ({
   await expect(app.dialog("Usage")).toBeHidden();
 });
 
+test("a seat shows its allowance, and a plan with no gauge says why", async ({ box, launch }) => {
+  box.signIn("claude", { plan: "enterprise", allowance: { used: 475, limit: 500 } });
+  box.signIn("codex", { plan: "business", allowance: { used: 12, limit: null } });
+  box.signIn("grok", { weekly: 0 });
+  const app = await launch();
+  await expect(app.badge("Grok")).toContainText("usage unknown");
+  await app.badge("Claude").click();
+
+  await expect(app.dialog("Usage").getByRole("article")).toContainText([
+    /Month.*95% used\$475\.00 of \$500\.00/,
+    /Usage unknown.*may be billed.*12 credits spent, uncapped/,
+    /does not say how much of this week is used/,
+  ]);
+});
+
 test("a pause and an override steer the command line, and end on time", async ({ box, launch }) => {
   box.signIn("claude", { session: 99 });
   box.signIn("codex");

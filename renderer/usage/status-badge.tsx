@@ -1,4 +1,4 @@
-import { CircleDashed, History, LogOut } from "lucide-react";
+import { Ban, CircleDashed, History, LogOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { capitalise, statusWords } from "#shared/quota/words.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -7,6 +7,7 @@ const LOOKS = {
   stale: { icon: History, tone: "amber" },
   "signed-out": { icon: LogOut, tone: "amber" },
   "no-reading": { icon: CircleDashed, tone: "neutral" },
+  refusing: { icon: Ban, tone: "red" },
 } as const;
 
 /** Says nothing of an account that is read as it should be. */
@@ -15,6 +16,12 @@ export function StatusBadge({
 }: {
   account: Parameters<typeof statusWords>[0];
 }): ReactNode {
-  const { status } = account;
-  return status !== "ok" && <Badge {...LOOKS[status]}>{capitalise(statusWords(account))}</Badge>;
+  const { status, refusal } = account;
+  return (
+    status !== "ok" && (
+      <Badge {...LOOKS[status === "no-reading" && refusal ? "refusing" : status]}>
+        {capitalise(statusWords(account))}
+      </Badge>
+    )
+  );
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { gauge, NOON } from "../rules/fixtures.ts";
 import { formatDuration, HOUR, MINUTE } from "../time.ts";
-import { forecastOf } from "./forecast.ts";
+import { forecastOf, spanOf } from "./forecast.ts";
 import { samplesOf, thinned } from "./history.ts";
 import { describeOverage } from "./words.ts";
 
@@ -82,3 +82,11 @@ test.each([
   [76 * HOUR, "3 d 4 h"],
   [-5, "0 s"],
 ])("%d ms is %s", (ms, words) => expect(formatDuration(ms)).toBe(words));
+
+test.for([
+  [{ window: "monthly" }, "2027-02-01", "2027-01-01"],
+  [{ window: "monthly" }, "2027-03-01", "2027-02-01"],
+  [{ window: "weekly", length: 14 * 86_400_000 }, "2027-02-01", "2027-01-18"],
+])("a window of %j that resets on %s began on %s", ([window, reset, start]) => {
+  expect(spanOf({ ...window, resetsAt: Date.parse(reset) }).startsAt).toBe(Date.parse(start));
+});

@@ -1,5 +1,5 @@
 import { formatDuration } from "../time.ts";
-import { type Gauge, isSameGauge, isSameReset, lengthOf } from "./gauge.ts";
+import { type Gauge, isSameGauge, isSameReset, lengthOf, WINDOW_LENGTH } from "./gauge.ts";
 import type { Stretch } from "./history.ts";
 import { formatPercent } from "./words.ts";
 
@@ -23,7 +23,13 @@ const LEAST_SHARE = 1 / 20;
 export function spanOf(gauge: Gauge): Span | null {
   const { resetsAt } = gauge;
   const length = lengthOf(gauge);
-  return length === null || resetsAt === null ? null : { startsAt: resetsAt - length, resetsAt };
+  if (length === null || resetsAt === null) return null;
+
+  // Thirty days back from 1 February, January would not have begun on its first day.
+  const end = new Date(resetsAt);
+  const isCalendarMonth = length === WINDOW_LENGTH.monthly && end.getUTCDate() === 1;
+  const startsAt = isCalendarMonth ? end.setUTCMonth(end.getUTCMonth() - 1) : resetsAt - length;
+  return { startsAt, resetsAt };
 }
 
 /** Where even spending would be by now. */

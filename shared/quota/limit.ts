@@ -17,8 +17,8 @@ export interface KnownLimit extends Omit<Gauge, "usedPercent"> {
   at: number;
   /** What that gauge read when the limit was hit. */
   readPercent: number | null;
-  /** The plan at that time, if it shows no level. */
-  plan?: string | null;
+  /** For a plan that shows no level: what the user had paid for at that time. */
+  bought?: Pick<Reading, "plan" | "overage">;
 }
 
 /** A CLI's own usage cache can go on showing room for this long after the limit. */
@@ -29,7 +29,12 @@ const REFUSED = "usage limit reached";
 /** Where the provider does not say which gauge is spent, it is the fullest that could be. */
 export function placeLimit(hit: LimitHit, reading: Reading | null): KnownLimit {
   if (reading?.unmeasured && hit.at < (reading.unmeasured.resetsAt ?? 0))
-    return { ...reading.unmeasured, at: hit.at, readPercent: null, plan: reading.plan };
+    return {
+      ...reading.unmeasured,
+      at: hit.at,
+      readPercent: null,
+      bought: { plan: reading.plan, overage: reading.overage },
+    };
 
   const suspect = fullest(
     (reading?.gauges ?? []).filter(
@@ -75,7 +80,7 @@ export function withLimit(
     : [spent, ...live];
   const readAt = Math.max(reading?.readAt ?? 0, limit.at);
   // With no level to go by, the refusal is all that is known.
-  const refusal = reading?.unmeasured && !reading.overage ? REFUSED : (reading?.refusal ?? null);
+  const refusal = reading?.unmeasured ? REFUSED : (reading?.refusal ?? null);
   return {
     ...account,
     reading: { plan: null, overage: null, ...reading, readAt, gauges, refusal },
@@ -83,16 +88,13 @@ export function withLimit(
 }
 
 /** The same figure again is no news: the provider refused work at that figure. */
-function showsRoomAgain(
-  { readAt, unmeasured, plan }: Reading,
-  gauge: Gauge | undefined,
-  limit: KnownLimit,
-): boolean {
+function showsRoomAgain(reading: Reading, gauge: Gauge | undefined, limit: KnownLimit): boolean {
+  const { readAt, unmeasured } = reading;
   if (readAt <= limit.at) return false;
-  // One of the two ways to read an account may not name its plan.
-  const isOtherPlan = Boolean(plan && limit.plan && plan !== limit.plan);
-  if (unmeasured && limit.readPercent === null)
-    return isOtherPlan || !isSameReset(unmeasured.resetsAt, limit.resetsAt);
+  if (unmeasured && limit.bought)
+    return (
+      hasBoughtMore(reading, limit.bought) || !isSameReset(unmeasured.resetsAt, limit.resetsAt)
+    );
   // An owner can raise an allowance at any time, and its reading says whether it is spent.
   if (!gauge || gauge.allowance || limit.readPercent === null)
     return readAt > limit.at + READING_LAG;
@@ -100,4 +102,11 @@ function showsRoomAgain(
   const hasNewWindow =
     readAt > limit.at + READING_LAG && !isSameReset(gauge.resetsAt, limit.resetsAt);
   return gauge.usedPercent < limit.readPercent || hasNewWindow;
+}
+
+function hasBoughtMore(now: Reading, then: NonNullable<KnownLimit["bought"]>): boolean {
+  const paidRoom = ({ overage }: typeof then): number => overage?.balance ?? overage?.limit ?? 0;
+  // One of the two ways to read an account may not name its plan.
+  const isOtherPlan = now.plan !== null && then.plan !== null && now.plan !== then.plan;
+  return isOtherPlan || paidRoom(now) > paidRoom(then);
 }

@@ -155,7 +155,7 @@ export function describeUnknown(
         ? `The provider does not say how much of this ${windowLabel(unmeasured).toLowerCase()} is used.`
         : "This plan shows no gauge."),
     hasNoGauge && now < resetsAt && `It ${describeReset(resetsAt, now)}.`,
-    mayBill && "Work here may be billed, so only a rule that allows that sends any.",
+    mayBill && "Work here may be billed. Rules send none here unless they allow paid use.",
   ];
   return sentences.filter(Boolean).join(" ") || null;
 }

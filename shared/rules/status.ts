@@ -45,7 +45,7 @@ export function ruleStatus(rule: Rule, facts: Facts, effects: Effects): RuleStat
     finding.kind === "met"
       ? effectWords(effects.of(rule), facts)
       : { state: "idle", text: "Will not fire", reason: null };
-  const text = `${standing.text}, ${formatPercent(gauge.usedPercent)}`;
+  const text = `${standing.text}, ${gauge.refusal ? "refused" : formatPercent(gauge.usedPercent)}`;
   return { ...evidence, ...standing, text };
 }
 

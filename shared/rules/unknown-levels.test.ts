@@ -127,6 +127,11 @@ test.for([
   { when: "it still shows no level", later: { unmeasured, plan: "Lite" }, isRefused: true },
   { when: "it shows a level", gauges: [week(2)], later: {}, isRefused: false },
   { when: "it is another plan", later: { unmeasured, plan: "Heavy" }, isRefused: false },
+  {
+    when: "credit has been bought",
+    later: { unmeasured, overage: { ...overage, balance: 10 } },
+    isRefused: false,
+  },
   { when: "its week is over", later: { unmeasured }, days: 3, isRefused: false },
 ])("after a plan with no level refused us, when $when", ({ gauges = [], later, ...row }) => {
   const before = anAccount("grok:default", [], { unmeasured, plan: "Lite" });
