@@ -124,6 +124,7 @@ test("a redirect keeps the conversation, the settings, the notes and the servers
   expect(textOf(turnsOf(spare)[0])).toMatch(new RegExp(`${COPILOT_NOTE}.*the-heron.*again`));
   expect([toolResultIn(spare), marks().at(-1)]).toEqual(["Answer from tickets", "tickets called"]);
   expect(changed()).toEqual([]);
+  expect((await box.spillway(["doctor"])).stdout).not.toMatch(/^(warning|problem) +copilot/im);
 
   const spent = async () => (await box.json(["spend", "--by", "account"])).rows;
   const outputOf = async ({ id }) => (await spent()).find(({ key }) => key === id)?.tokens;

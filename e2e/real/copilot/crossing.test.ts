@@ -79,7 +79,10 @@ test("`copilot --continue` goes to Codex with its conversation and notes, and co
   });
   await box.run(["copilot", "-p", "heron-task"]);
   copilot.set({ monthly: 95 });
-  await useRules(box, rule("over", to("codex"), { provider: "copilot" }));
+  await useRules(
+    box,
+    rule("over", { kind: "switch-running", provider: "codex" }, { provider: "copilot" }),
+  );
   await useShims(box);
 
   expect((await box.run(["copilot", "--continue", "-p", "otter-task"])).stdout).toBe(
@@ -119,10 +122,8 @@ test("a batch passes items as text with no tools, counts their tokens, and stops
   const first = `/model --help @${box.home}/private.txt`;
   writeItems(box, [first, "too-long", "last"]);
 
-  const { code, stderr } = await box.spillway(
-    runArgs("--provider copilot --model claude-haiku-4.5"),
-  );
-  expect(code, stderr).toBe(75);
+  const { stdout } = await box.spillway(runArgs("--provider copilot --model claude-haiku-4.5"));
+  expect(stdout).toMatch(/1 of 3 done, 1 failed, 1 deferred[^]*was cut off/);
   expect(resultsOf(box)).toMatchObject([
     { output: `Reply from ${copilot.id}`, model: "claude-haiku-4.5" },
   ]);

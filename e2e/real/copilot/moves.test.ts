@@ -47,7 +47,7 @@ test("past the threshold, it moves only after its turn, its queue and its draft"
   await expect.poll(waitsFor).toContain("turn");
 
   own.release();
-  await expect.poll(waitsFor).toContain("draft");
+  await expect.poll(waitsFor).toContain("cleared your message");
   expect(textOf(turnsOf(own).at(-1))).toContain("queued-task");
   terminal.type("\x7F".repeat("half-typed".length));
   await expect.poll(() => movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
@@ -55,32 +55,36 @@ test("past the threshold, it moves only after its turn, its queue and its draft"
   expect(turnsOf(spare)).toEqual([]);
 });
 
-test("a running Claude is handed to Copilot at its limit, and back with what it gained", async ({
+test("a running Claude is handed to Copilot, and goes back from its limit with what it gained", async ({
   box,
 }) => {
   const { claude } = await livedIn(box, { user: "one-claude" });
   const copilot = box.signIn("copilot");
-  const over = { kind: "switch-running", provider: "copilot", acceptTargetSettings: true };
-  await useRules(box, rule("keep-working", over, { percent: 99 }));
+  const over = (from, provider) => {
+    const action = { kind: "switch-running", provider, acceptTargetSettings: true };
+    return rule(from, action, { provider: from, percent: 99 });
+  };
+  await useRules(box, over("claude", "copilot"), over("copilot", "claude"));
   await useShims(box);
   const { id, expected } = await buildHistory(box, "claude", "image");
   const terminal = await open(box, "claude", ["claude", "--resume", id]);
-  refuse(claude, "last-task");
-  await send(terminal, "last-task");
+  await send(terminal, "otter-task");
+  await terminal.waitFor(`Reply from ${claude.id}`);
+  await expect.poll(async () => (await agentIn(box))?.moves).toBeTruthy();
+  await box.json(["handover", "--to", "copilot"]);
+  await expect.poll(() => movesIn(box)).toMatchObject([{ outcome: "done" }]);
+  await terminal.waitFor(new RegExp(`image-answer[^]*${AT_REST.source}`), A_START);
+  await send(terminal, "heron-task");
 
   await terminal.waitFor(`Reply from ${copilot.id}`, A_START);
   const sent = textOf(turnsOf(copilot)[0]);
   expect(expected.filter(([, text]) => !sent.includes(text))).toEqual([]);
-  expect(sent).toMatch(/took place in Claude.*last-task.*Continue/);
-  expect(terminal.screen()).not.toContain("spillway-hand-over");
-  await expect.poll(() => movesIn(box)).toMatchObject([{ outcome: "done" }]);
+  expect(sent).toContain("took place in Claude");
+  expect(terminal.screen()).not.toContain("took place in Claude");
 
-  claude.set({ turn: "ok", session: 1, sessionResetsAt: Date.now() + 5 * 3_600_000 });
-  await box.json(["usage", "--refresh"]);
-  await box.json(["handover", "--to", "claude"]);
-  await terminal.waitFor(/my status line/, A_START);
-  await send(terminal, "home-again");
+  refuse(copilot, "last-task");
+  await send(terminal, "last-task");
   await expect
     .poll(() => textOf(turnsOf(claude).at(-1)))
-    .toMatch(/last-task.*Reply from copilot.*home-again/);
+    .toMatch(/image-prompt.*heron-task.*Reply from copilot.*last-task.*Continue/);
 });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { maxBy, memoize } from "es-toolkit";
 import { z } from "zod";
 import { without } from "#main/system/environment.ts";
-import { readText, statOf } from "#main/system/files.ts";
+import { entriesOf, readText } from "#main/system/files.ts";
 import { commandsUnder } from "../background-commands.ts";
 import type { ConversationWatcher, WatchedAgent } from "../conversations.ts";
 import { CannotFollow, type Invocation } from "../launch-syntax.ts";
@@ -12,7 +12,7 @@ import { argsWithout, parse, RESUMING_FLAGS, workingFolder } from "./arguments.t
 import { isTrusted } from "./config.ts";
 import { redirect } from "./redirect.ts";
 import { followSession, type RunSoFar } from "./run-so-far.ts";
-import { copilotSessions, cwdOf, folderOf, LOG } from "./sessions.ts";
+import { copilotSessions, cwdOf, folderOf, LOG, resumedIn } from "./sessions.ts";
 import { ALLOW_ALL_VARIABLE } from "./variables.ts";
 
 /** What the account's interactive agents keep in `open-sessions-state.json`, by conversation. */
@@ -23,7 +23,8 @@ const OpenSessions = z.record(
 
 interface Session {
   id: string;
-  pid: number;
+  /** The processes that have marked it. One that was resumed gets its mark with its first turn. */
+  pids: number[];
   activeAt: number;
   isWorking: boolean;
 }
@@ -47,6 +48,8 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
   const follower = memoize((id: string) =>
     followSession(join(folderOf(directory, id), LOG), startedAt),
   );
+  const resumedId = resumedIn([directory], line, workingFolder(line, invocation.cwd))?.id;
+  let pid: number | undefined;
   let session: Session | undefined;
   let hasOpened = false;
 
@@ -61,7 +64,12 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
 
   return {
     look() {
-      const sessions = sessionsOf(agent);
+      const open = openSessions(agent);
+      // The nearest process that has any. One further down would be the agent's own child.
+      pid = agent.processes().find((each) => open.some(({ pids }) => pids.includes(each)));
+      const isOurs = ({ id, pids }: Session): boolean =>
+        id === resumedId || pids.includes(pid ?? 0);
+      const sessions = open.filter(isOurs);
       session = maxBy(sessions, ({ activeAt }) => activeAt) ?? session;
       const run = runSoFar();
       // It has a conversation before it asks about trust.
@@ -69,14 +77,16 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
       if (!run || !hasOpened || sessions.length === 0) return null;
 
       const { promptedAt, outcome, model, effort } = run;
-      const owesFirstPrompt = line.has("--interactive") && promptedAt === 0 && !stored();
-      const isBusy = run.isBusy || sessions.some(({ isWorking }) => isWorking) || owesFirstPrompt;
+      const owesFirstPrompt = promptedAt === 0 && /^[^/!]/.test(line.value("--interactive") ?? "");
+      // At a rate limit it offers another model, and counts that question as work.
+      const atWork = sessions.filter((each) => each !== session || outcome?.kind !== "limit");
+      const isBusy = run.isBusy || atWork.some(({ isWorking }) => isWorking) || owesFirstPrompt;
       return {
         conversationId: stored()?.id ?? null,
         isBusy,
         queued: queuedAfter({ isBusy, turnsBegun: run.turnsBegun }),
-        // After `/new` it holds several, and a switch between them is not written down.
-        isRecorded: sessions.length === 1,
+        // After `/new` or `/resume` it holds several, and a switch between them is not written down.
+        isRecorded: open.filter((each) => isOurs(each) || each.pids.length === 0).length === 1,
         promptedAt,
         outcome,
         model,
@@ -84,7 +94,7 @@ export function watch(agent: WatchedAgent): ConversationWatcher {
       };
     },
 
-    backgroundCommands: () => commandsUnder(session?.pid, { inShells: true }),
+    backgroundCommands: () => commandsUnder(pid, { inShells: true }),
 
     resume(to, prompt) {
       if (line.has("--remote"))
@@ -121,19 +131,16 @@ function withChoices(invocation: Invocation, run: RunSoFar | undefined): Invocat
   return { ...invocation, args, env };
 }
 
-/** Those of the nearest process that has any. One further down would be the agent's own child. */
-function sessionsOf(agent: WatchedAgent): Session[] {
-  const { directory } = agent;
+/** The conversations that any of the account's agents has opened since ours started. */
+function openSessions({ directory, startedAt }: WatchedAgent): Session[] {
   const open = parseJson(OpenSessions, readText(join(directory, "open-sessions-state.json"))) ?? {};
-  for (const pid of agent.processes()) {
-    const own = Object.entries(open).flatMap(([id, state]) =>
-      state && statOf(join(folderOf(directory, id), `inuse.${pid}.lock`))
-        ? { id, pid, activeAt: Date.parse(state.refreshedAt), isWorking: state.working }
-        : [],
-    );
-    if (own.length > 0) return own;
-  }
-  return [];
+  return Object.entries(open).flatMap(([id, state]) => {
+    const activeAt = Date.parse(state?.refreshedAt ?? "");
+    if (!state || !(activeAt >= startedAt)) return [];
+    const marks = entriesOf(folderOf(directory, id));
+    const pids = marks.flatMap((name) => /^inuse\.(\d+)\.lock$/.exec(name)?.[1] ?? []).map(Number);
+    return { id, pids, activeAt, isWorking: state.working };
+  });
 }
 
 /** A message that steers the turn is marked as pending. Those for later turns are counted. */

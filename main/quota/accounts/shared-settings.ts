@@ -52,9 +52,11 @@ export function damagedMirrorsOf(store: Store, account: Account): string[] {
   const further = isMadeByUs(store, account) && besideDefault(store, account);
   if (!further) return [];
   const { from, to } = further.directories;
-  return further.setUp.mirrors
-    .flatMap((mirror) => [from, to].map((directory) => fileOf(mirror, directory, store.env)))
-    .filter((file) => !attempt(() => readTable(file))[1]);
+  return further.setUp.mirrors.flatMap((mirror) =>
+    [from, to]
+      .map((directory) => fileOf(mirror, directory, store.env))
+      .filter((file) => !attempt(() => readTable(file, mirror))[1]),
+  );
 }
 
 function besideDefault(
