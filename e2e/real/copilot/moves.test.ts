@@ -68,10 +68,9 @@ test("a running Claude is handed to Copilot, and goes back from its limit with w
   await useShims(box);
   const { id, expected } = await buildHistory(box, "claude", "image");
   const terminal = await open(box, "claude", ["claude", "--resume", id]);
-  await send(terminal, "otter-task");
-  await terminal.waitFor(`Reply from ${claude.id}`);
-  await expect.poll(async () => (await agentIn(box))?.moves).toBeTruthy();
-  await box.json(["handover", "--to", "copilot"]);
+  // It is refused until the agent's conversation is known.
+  const handOver = () => box.spillway(["handover", "--to", "copilot", id, "--json"]);
+  await expect.poll(handOver, { interval: 1000 }).toMatchObject({ code: 0 });
   await expect.poll(() => movesIn(box)).toMatchObject([{ outcome: "done" }]);
   await terminal.waitFor(new RegExp(`image-answer[^]*${AT_REST.source}`), A_START);
   await send(terminal, "heron-task");
