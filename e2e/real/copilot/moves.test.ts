@@ -5,6 +5,8 @@ import { livedIn } from "#e2e/support/lived-in/lived-in.ts";
 import { movesIn, open, refuse, send, textOf, turnsOf, twoAccounts } from "#e2e/support/moves.ts";
 import { rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { expect, realTest as test } from "#e2e/support/test.ts";
+import { copilotSessions } from "#main/providers/copilot/sessions.ts";
+import { standingOf } from "#main/providers/copy-conversation.ts";
 
 const A_START = 90_000;
 const AT_REST = /open sidebar/;
@@ -35,12 +37,17 @@ test("a running Copilot goes on from its limit on the spare account, with what t
 test("past the threshold, it moves only after its turn, its queue and its draft", async ({
   box,
 }) => {
-  const { own, spare } = await twoAccounts(box, "copilot", { first: { turn: "slow" } });
+  const { own, spare } = await twoAccounts(box, "copilot", {
+    first: { turn: "slow" },
+    withDir: true,
+  });
+  // It then draws its input box in another way.
+  box.env.COLORTERM = "truecolor";
   const terminal = box.terminal(["copilot", "-i", "heron-task"]);
   await expect.poll(() => turnsOf(own)).toHaveLength(1);
   await send(terminal, "queued-task", "\x11");
   await terminal.waitFor("Queued (1)");
-  terminal.type("half-typed");
+  terminal.type("x");
   own.set({ monthly: 99, turn: "ok" });
   await box.json(["usage", "--refresh"]);
   const waitsFor = async () => JSON.stringify((await agentIn(box)).moves);
@@ -49,10 +56,20 @@ test("past the threshold, it moves only after its turn, its queue and its draft"
   own.release();
   await expect.poll(waitsFor).toContain("cleared your message");
   expect(textOf(turnsOf(own).at(-1))).toContain("queued-task");
-  terminal.type("\x7F".repeat("half-typed".length));
+  terminal.type("\x7F");
+  // A directory of the user's own is given none of the first account's trust.
+  await terminal.waitFor("Do you trust", A_START);
+  await send(terminal, "");
   await expect.poll(() => movesIn(box)).toMatchObject([{ outcome: "done", accountId: spare.id }]);
   await terminal.waitFor(new RegExp(`queued-task[^]*${AT_REST.source}`));
   expect(turnsOf(spare)).toEqual([]);
+  // Or it could never move back.
+  const [[left], [copy]] = [own, spare].map(({ dir }) => copilotSessions.list(dir));
+  expect(standingOf(left.log, copy.log)).toMatch(/equal|behind/);
+
+  terminal.kill("SIGHUP");
+  const leftOver = () => box.run(["pgrep", "-f", `copilot --resume=${copy.id}`]);
+  await expect.poll(leftOver).toMatchObject({ stdout: "" });
 });
 
 test("a running Claude is handed to Copilot, and goes back from its limit with what it gained", async ({

@@ -146,7 +146,7 @@ function openSessions({ directory, startedAt }: WatchedAgent): Session[] {
 /** A message that steers the turn is marked as pending. Those for later turns are counted. */
 function queueIn(rows: string[]): string[] {
   return rows.flatMap((row) => {
-    const queued = Number(/^Queued \((\d{1,3})\)/.exec(row)?.[1] ?? 0);
+    const queued = Number(/^ {0,2}Queued \((\d{1,3})\)/.exec(row)?.[1] ?? 0);
     return Array.from({ length: /^ +└ \[pending/.test(row) ? 1 : queued }, () => row);
   });
 }

@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IPty, spawn } from "@lydell/node-pty";
 import { descendantsOf } from "#main/system/process-tree.ts";
-import { sendSignal } from "#main/system/processes.ts";
+import { isAlive, sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput, TELL_AND_STOP } from "#main/system/pty-output.ts";
 import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
@@ -124,9 +124,15 @@ export class HostedAgent {
   /** Ends it, so that it spends nothing more. Its farewell names the old account, and is not shown. */
   async stop(): Promise<void> {
     this.#show = null;
+    const signalled = (this.ending ? [] : descendantsOf(this.#pty.pid, 2)).filter(
+      (pid) => !system.processes.statusOf(pid).leadsSession,
+    );
+    const deadline = Date.now() + TIME_TO_EXIT;
     this.signal("SIGTERM", "group");
     if (await this.runsFor(TIME_TO_EXIT)) this.signal("SIGKILL", "group");
     await this.ended;
+    // A launcher ends at once, while the program behind it still writes its conversation down.
+    while (signalled.some(isAlive) && Date.now() < deadline) await sleep(SECOND / 50);
   }
 
   /** The shell tells us just before it stops, and would miss a signal to continue until then. */

@@ -10,6 +10,8 @@ test.for([
   { rows: [RULE, "❯ ", RULE], cursor: [1, 2], box: "empty" },
   { rows: ["❯ sent before", RULE, `› ${dim("Ask anything")}`, RULE], cursor: [2, 2], box: "empty" },
   { rows: [`╭${RULE}`, "│ >      │", `╰${RULE}`], cursor: [1, 4], box: "empty" },
+  { rows: ["╻▄▄▄▄", "┃", "╹▀▀▀▀"], cursor: [1, 2], box: "empty" },
+  { rows: ["╻▄▄▄▄", "┃ a", "╹▀▀▀▀"], cursor: [1, 3], box: "text" },
   { rows: [RULE, "❯ a", RULE], cursor: [1, 3], box: "text" },
   { rows: [RULE, "❯ ", "  second line", RULE], cursor: [2, 5], box: "text" },
   { rows: [RULE, "❯ a hint with no colour", RULE], cursor: [1, 2], box: "unclear" },

@@ -13,7 +13,8 @@ export interface Cursor {
   isVisible: boolean;
 }
 
-const RULE = /^\s*[╭╰┌└]?───/;
+/** Copilot draws the second kind in a terminal that has all colours. */
+const RULE = /^\s*([╭╰┌└]?───|╻▄▄▄|╹▀▀▀)/;
 const MARK = /^[›»!]$/;
 /** Codex lets Braille dots twinkle in an empty box. */
 const DECORATION = /[\s│┃\u2800-\u28FF]/g;
@@ -30,11 +31,13 @@ function betweenRules(lines: IBufferLine[], cursor: Cursor): InputBox | null {
   if (top < 0 || height < 1) return null;
 
   const inside = lines.slice(top + 1, top + 1 + height);
-  if (inside.map((line) => withoutHints(line)).join("").length <= 1) return "empty";
+  // Between its half blocks Copilot draws no mark.
+  const mark = lines[top]?.translateToString().includes("▄") ? 0 : 1;
+  if (inside.map((line) => withoutHints(line)).join("").length <= mark) return "empty";
 
   const [first] = inside;
   const isAtStart =
-    first && cursor.row === top + 1 && withoutHints(first, cursor.column).length <= 1;
+    first && cursor.row === top + 1 && withoutHints(first, cursor.column).length <= mark;
   return isAtStart ? "unclear" : "text";
 }
 

@@ -43,7 +43,8 @@ export class UserTerminal {
     for (const signal of FORWARDED) {
       process.on(signal, () => {
         this.isEnding ||= signal === "SIGTERM" || signal === "SIGHUP";
-        this.#agent?.signal(signal);
+        // A terminal hangs up on the whole job. A launcher may die of it and tell its child nothing.
+        this.#agent?.signal(signal, signal === "SIGHUP" ? "group" : "agent");
       });
     }
   }
