@@ -66,7 +66,7 @@ function Room({ account }: { account: AccountUsage }): ReactNode {
         {gauge ? (
           <strong className="room-figure">{formatPercent(gauge.usedPercent)}</strong>
         ) : (
-          <StatusBadge account={account} />
+          status !== "no-reading" && <StatusBadge account={account} />
         )}
       </span>
       <Bar
@@ -78,7 +78,7 @@ function Room({ account }: { account: AccountUsage }): ReactNode {
       />
       <span className="row hint">
         <span className="grow truncate" title={refusal ?? failure?.message}>
-          {refusal ??
+          {(refusal && `Refuses work: ${refusal}`) ??
             gauge?.label ??
             (binding ? "Not started" : (failure?.message ?? whyNoGauge(account)))}
           {gauge && status !== "ok" && (status === "stale" ? ", stale" : ", signed out")}
@@ -95,7 +95,7 @@ function Room({ account }: { account: AccountUsage }): ReactNode {
 
 function whyNoGauge({ mayBill, readAt }: AccountUsage): string {
   if (mayBill) return "Work may be billed";
-  return readAt ? "No gauge is shown" : "Reading…";
+  return readAt ? "Usage unknown" : "Reading…";
 }
 
 const LOOKS = {
