@@ -62,3 +62,7 @@ mac:
 
 win:
   target: nsis
+  # Electron cannot read a console on Windows, so shims and terminals run on this Node.
+  extraResources:
+    - from: node_modules/node/bin/node.exe
+      to: node/node.exe

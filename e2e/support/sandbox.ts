@@ -15,7 +15,7 @@ import type { Behaviour, Call } from "./fake-clis/contract.ts";
 import { FakeClis } from "./fake-clis/install.ts";
 import { installClaudeWithKeychain, IS_MAC_LIKE_RUN, makeLikeAMac } from "./mac-like.ts";
 import { type Maker, MAKERS, type ProviderName } from "./makers.ts";
-import { REAL_CLIS, SPILLWAY_CLI } from "./paths.ts";
+import { REAL_CLIS, SPILLWAY_CLI, SYSTEM_PATH } from "./paths.ts";
 import { type ProcessOptions, type Result, type RunningProcess, startProcess } from "./process.ts";
 import { installRealOnWindows } from "./real-clis/windows.ts";
 import { putAway } from "./sign-ins/keychain.ts";
@@ -23,7 +23,7 @@ import type { SignInFormat } from "./sign-ins/sign-in.ts";
 import type { AccountState, StandInAccount } from "./stand-in/account.ts";
 import { StandIn } from "./stand-in/stand-in.ts";
 import { openTerminal, type Terminal, type TerminalOptions } from "./terminal.ts";
-import { ON_WINDOWS, reg, registryOf } from "./windows.ts";
+import { ON_WINDOWS, makeRegistry } from "./windows.ts";
 
 /**
  * What the makers' CLIs ask for of their own accord: a token renewal, announcements and, in a
@@ -117,7 +117,8 @@ export class Sandbox {
     });
 
     writeFileSync(layout.certificateFile, standIn.certificate);
-    if (ON_WINDOWS) this.onDispose(async () => reg("delete", registryOf(this.root), "/f"));
+    const paths = { user: [layout.clisDir], machine: [layout.nodeDir, ...SYSTEM_PATH] };
+    if (ON_WINDOWS) this.onDispose(makeRegistry(this.root, paths));
     else symlinkSync(process.execPath, join(layout.nodeDir, "node"));
     this.#clis = clis;
     if (IS_MAC_LIKE_RUN) makeLikeAMac(this);

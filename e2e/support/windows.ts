@@ -38,6 +38,16 @@ export function registryOf(root: string): string {
   return `HKCU\\Software\\${basename(root).replaceAll(/[^\w-]/g, "")}`;
 }
 
+/** Stores the PATH of each owner, and returns what removes them. */
+export function makeRegistry(
+  root: string,
+  paths: Record<"user" | "machine", string[]>,
+): () => Promise<unknown> {
+  for (const [owner, folders] of Object.entries(paths))
+    reg("add", `${registryOf(root)}\\${owner}`, "/v", "Path", "/d", folders.join(";"), "/f");
+  return async () => reg("delete", registryOf(root), "/f");
+}
+
 export function reg(...args: string[]): string {
   return spawnSync("reg", args, { encoding: "utf8" }).stdout;
 }

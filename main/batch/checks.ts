@@ -11,12 +11,12 @@ import { decodeUserText } from "#main/system/user-text.ts";
 import { withoutFence } from "#shared/admission/answer.ts";
 import { invalidInput, messageOf, OperationError } from "#shared/operations/errors.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
+import { couldNotRun } from "./cannot-run.ts";
 import type { Job } from "./job.ts";
 import { sleep } from "./sleep.ts";
 
 const MATCH_WITHIN = 2 * SECOND;
 const VALIDATE_WITHIN = MINUTE;
-const CANNOT_RUN = [126, 127];
 
 interface Problem {
   problem: string;
@@ -118,6 +118,7 @@ async function commandProblem(
     cwd,
     env,
     detached: system.isPosix,
+    windowsHide: true,
     stdio: ["pipe", "ignore", "pipe"],
   });
   let complaint = "";
@@ -141,7 +142,7 @@ async function commandProblem(
   if (exitCode === 0) return null;
   if (exitCode === null)
     return undecided("The validating command was ended, or took over a minute");
-  if (CANNOT_RUN.includes(exitCode)) {
+  if (couldNotRun(command, exitCode, { cwd, env })) {
     throw new OperationError("unavailable", `The validating command could not run. ${complaint}`);
   }
   return { problem: `The validating command exited ${exitCode}. ${complaint}`.trim() };

@@ -7,6 +7,7 @@ import { findProvider } from "#main/providers/providers.ts";
 import { SWITCHED_OFF } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
 import { homeOf } from "#main/system/environment.ts";
+import { system } from "#main/system/this-system.ts";
 import type { Problem } from "#shared/operations/errors.ts";
 import type { RuleListing, RuleStatus, RuleWarning } from "#shared/operations/rules.ts";
 import { providerName } from "#shared/quota/words.ts";
@@ -101,6 +102,11 @@ export class RuleLister {
     if (unenforced) {
       const message = `${unenforced} This rule is skipped until you accept that.`;
       warnings.push({ kind: "source-settings", message });
+    }
+    if (ACTS_ON[rule.action.kind] === "running-agent" && !system.isPosix) {
+      const message =
+        "On Windows it moves only headless runs. When an agent in a terminal hits a limit, quit it and continue its conversation: the launch rules then send it on.";
+      warnings.push({ kind: "system", message });
     }
     return [...warnings, ...triggerWarnings(this.#store, rule, this.facts)];
   }

@@ -4,7 +4,6 @@ import { fstatSync } from "node:fs";
 import { constants } from "node:os";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import spawn from "cross-spawn";
 import type { Delivery } from "#main/launch/delivery.ts";
 import { SILENT_STDIN_WAIT, type StdinPlan, withPipedInput } from "#main/launch/stdin.ts";
 import type { Watch } from "#main/launch/watch.ts";
@@ -12,6 +11,7 @@ import { type Installation, openStore } from "#main/store/store.ts";
 import { reportFailure } from "#main/system/background-task.ts";
 import { currentFolder, type Env } from "#main/system/environment.ts";
 import { onSuspended } from "#main/system/process-tree.ts";
+import { spawnProgram } from "#main/system/spawn-program.ts";
 import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
 import { furtherStdio } from "./descriptors.ts";
@@ -87,7 +87,7 @@ export async function runAgent(command: AgentCommand, readers: Readers = {}): Pr
   const readStdout = capturesOutput ? (piece: string) => (output += piece) : readers.stdout;
   const directOutput = stdoutToStderr ? 2 : "inherit";
   const startedAt = Date.now();
-  const child = spawn(program, args, {
+  const child = spawnProgram(program, args, {
     env,
     // Our own folder may have been deleted. It can still be inherited, but not entered.
     cwd: cwd === currentFolder(env) ? undefined : cwd,

@@ -84,9 +84,7 @@ function serverCommand(store: Store): McpServerCommand {
   const env: McpServerCommand["env"] = store.env.SPILLWAY_HOME
     ? { SPILLWAY_HOME: store.folder }
     : {};
-  return command.endsWith(".cmd")
-    ? { command: "cmd", args: ["/c", command, ...args, "mcp"], env }
-    : { command, args: [...args, "mcp"], env };
+  return { command, args: [...args, "mcp"], env };
 }
 
 async function registrationOf(store: Store, account: Account): Promise<Registration> {

@@ -99,6 +99,7 @@ export class Database {
   }
 
   close(): void {
+    this.#statements.clear();
     if (!this.#sqlite.isOpen) return;
     this.#emptyLongLog();
     this.#sqlite.close();

@@ -2,7 +2,6 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
   rmSync,
   type Stats,
   statSync,
@@ -10,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { system } from "./this-system.ts";
 
 /** Undefined when there is no such file. Any other failure is thrown. */
 export function readText(file: string): string | undefined {
@@ -26,7 +26,7 @@ export function writeAtomically(file: string, write: (draft: string) => void): v
   const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2, 8)}${DRAFT_ENDING}`;
   try {
     write(draft);
-    renameSync(draft, file);
+    system.renameOver(draft, file);
   } catch (error) {
     if (statOf(draft)) rmSync(draft);
     throw error;

@@ -9,7 +9,10 @@ export const SHIM_MARK = "spillway-shim";
 
 export function foldersOnPath(env: Env): string[] {
   // A relative entry would run whatever the current project has put there.
-  return (env[pathVariable(env)] ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return (env[pathVariable(env)] ?? "")
+    .split(delimiter)
+    .map((folder) => (system.isPosix ? folder : folder.replaceAll('"', "")))
+    .filter((folder) => isAbsolute(folder));
 }
 
 /** Every program of this name in these folders, in order, each once. Our shims count too. */
@@ -78,6 +81,9 @@ function installFolders(env: Env): string[] {
     ".local/share/pnpm",
     "Library/pnpm",
     "AppData/Roaming/npm",
+    "AppData/Local/pnpm",
+    "AppData/Local/Microsoft/WinGet/Links",
+    "scoop/shims",
     ".local/share/mise/shims",
     ".asdf/shims",
   ];
@@ -86,8 +92,9 @@ function installFolders(env: Env): string[] {
     ...versionsIn(".nvm/versions/node", "bin"),
     ...versionsIn(".local/share/fnm/node-versions", "installation/bin"),
     ...versionsIn("Library/Application Support/fnm/node-versions", "installation/bin"),
-    "/opt/homebrew/bin",
-    "/home/linuxbrew/.linuxbrew/bin",
-    "/usr/local/bin",
+    // On Windows, any user of the machine could make these.
+    ...(system.isPosix
+      ? ["/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin", "/usr/local/bin"]
+      : []),
   ];
 }

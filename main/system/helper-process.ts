@@ -2,10 +2,10 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import spawn from "cross-spawn";
 import { SECOND } from "#shared/time.ts";
 import type { Env } from "./environment.ts";
 import { MAX_REPLY_BYTES, type ReplyListener } from "./raw-reply.ts";
+import { spawnProgram } from "./spawn-program.ts";
 import { system } from "./this-system.ts";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -44,7 +44,7 @@ export async function withHelper<T>(
 ): Promise<T> {
   signal.throwIfAborted();
   // Its own process group, so that ending it also ends the native program behind a launcher.
-  const child = spawn(program, args, {
+  const child = spawnProgram(program, args, {
     env,
     cwd,
     detached: system.isPosix,

@@ -1,4 +1,5 @@
 // What Linux and macOS have in common.
+import { renameSync } from "node:fs";
 import { askTool, sendSignal } from "./processes.ts";
 import type { System } from "./system.ts";
 
@@ -12,6 +13,7 @@ export const POSIX = {
   programEndings: [""],
   maxArgumentBytes: 120_000,
   hasCmdLaunchers: false,
+  renameOver: (from, to) => renameSync(from, to),
 } satisfies Partial<System>;
 
 export function signalGroup(leader: number, signal: NodeJS.Signals): void {

@@ -14,8 +14,11 @@ export interface System {
   programEndings: readonly string[];
   /** A little under what it takes in one argument. */
   maxArgumentBytes: number;
-  /** A CLI may be started through a `.cmd` file, which takes only one short line. */
+  /** A CLI may be behind a `.cmd` file that only cmd can run, which takes one short line. */
   hasCmdLaunchers: boolean;
+
+  /** Puts a file in the place of another, which someone may have open. */
+  renameOver: (from: string, to: string) => void;
 
   /** An app has its icon in the Dock, and a menu of its own name at the top of the screen. */
   hasDock: boolean;

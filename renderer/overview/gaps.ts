@@ -71,14 +71,14 @@ function pauseGap(until: string): Gap {
 }
 
 function shimGaps(
-  { commands, shellFiles }: ShimsStatus,
+  { commands, shellFiles, editsUserPath }: ShimsStatus,
   obstacles: Obstacle[],
   install: () => unknown,
 ): Gap[] {
   if (commands.length === 0) {
     const names = shellFiles.map((file) => file.split(/[\\/]/).at(-1) ?? file);
     const edit = shellFiles.length > 0 ? ` This adds one line to ${listed(names)}.` : "";
-    const detail = `A command that you type starts without them.${edit}`;
+    const detail = `A command that you type starts without them.${editsUserPath ? " This adds one folder to your PATH." : edit}`;
     return [
       {
         title: "Rules do not reach your terminal",

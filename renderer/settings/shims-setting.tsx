@@ -78,7 +78,7 @@ function FirstObstacle({
   shims,
   onFix,
 }: Obstacle & { shims: ShimsStatus; onFix: () => void }): ReactNode {
-  if (shims.startUpLine === null) return <CopyLine text={shims.pathLine} />;
+  if (shims.startUpLine === null && !shims.editsUserPath) return <CopyLine text={shims.pathLine} />;
   const fix = kind === "start-up-file" && (
     <Button size="small" onPress={onFix}>
       Fix it
@@ -120,17 +120,17 @@ export function useObstacles(isWanted: boolean): Obstacle[] | undefined {
 }
 
 function explain(
-  { commands, shellFiles, startUpLine }: ShimsStatus,
+  { commands, shellFiles, startUpLine, editsUserPath }: ShimsStatus,
   obstacles?: Obstacle[],
 ): string {
   const list = (items: string[]): string => new Intl.ListFormat("en").format(items);
   if (commands.length === 0) {
     const edit = shellFiles.length > 0 ? ` Adds one line to ${list(shellFiles)}.` : "";
-    return `Your usual commands pass through the rules first.${edit}`;
+    return `Your usual commands pass through the rules first.${editsUserPath ? " Adds one folder to your PATH." : edit}`;
   }
   if (!obstacles) return "Asking your shell…";
   if (obstacles.length === 0) return `In each new terminal, the rules apply to ${list(commands)}.`;
-  return startUpLine === null
+  return startUpLine === null && !editsUserPath
     ? "One step is left: put the shims first on PATH."
     : "The shims are installed, but your commands may not reach them.";
 }

@@ -29,11 +29,12 @@ export async function runUnderWine(args: string[]): Promise<void> {
     PATH: "/usr/local/bin:/usr/bin:/bin",
     HOME: home,
     LANG: "C.UTF-8",
-    CI: process.env.CI ?? "",
+    // As on a runner, the tests may change this Windows.
+    CI: "true",
     WINEPREFIX: join(home, "prefix"),
     WINEDEBUG: "-all",
-    // Wine would offer to download .NET and a browser, and add entries to the desktop's menu.
-    WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=d",
+    // Wine would offer to download .NET and a browser, add to the desktop's menu, and wait in its debugger.
+    WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d",
     SPILLWAY_TEST_NODE: `Z:${nodeFor("command").replaceAll("/", "\\")}`,
   };
   const emptied = Object.entries(variables).map(([name, value]) => `${name}=${value}`);

@@ -19,7 +19,7 @@ const RuleStatus = z.object({
 });
 
 const Warning = z.object({
-  kind: z.enum(["hidden", "target", "source-settings", "trigger-blocked"]),
+  kind: z.enum(["hidden", "target", "source-settings", "trigger-blocked", "system"]),
   message: z.string(),
 });
 

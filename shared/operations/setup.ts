@@ -6,6 +6,7 @@ const Shims = z.object({
   commands: z.array(z.string()).describe("The commands that have a shim."),
   onPath: z.boolean().describe("Whether the shims come first on this process's PATH."),
   pathLine: z.string().describe("What puts them first in a terminal that is already open."),
+  editsUserPath: z.boolean().describe("Whether the user's PATH of Windows keeps them first."),
   startUpLine: z.string().nullable().describe("What keeps them first, in a shell that we know."),
   shellFiles: z.array(z.string()).describe("The start-up files that should end with that line."),
   inShellFile: z.boolean().describe("Whether they all have it."),

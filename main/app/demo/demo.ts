@@ -4,9 +4,11 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
+import { releaseClosedDatabases } from "#main/store/release-files.ts";
 import type { Installation } from "#main/store/store.ts";
 import { reportFailure } from "#main/system/background-task.ts";
 import { homeOf } from "#main/system/environment.ts";
+import { terminalRuntime } from "#main/system/runtimes.ts";
 import { accountIdOf } from "#shared/quota/account.ts";
 import { MINUTE, SECOND } from "#shared/time.ts";
 import type { Core } from "../core.ts";
@@ -47,6 +49,7 @@ export async function openDemo(
       ending.abort();
       await story;
       await core.close();
+      await releaseClosedDatabases();
       await rm(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
@@ -95,9 +98,14 @@ async function keepAgentRunning(core: Core, _: number, signal: AbortSignal): Pro
 }
 
 function startAgent({ store }: Core, args: string[], stdin: "pipe" | "ignore"): ChildProcess {
-  return spawn(process.execPath, [join(store.cliFolder, "spillway.cjs"), "run", ...args], {
-    env: { ...store.env, ELECTRON_RUN_AS_NODE: "1" },
-    cwd: join(homeOf(store.env), SAMPLE_PROJECT),
-    stdio: [stdin, "ignore", "ignore"],
-  });
+  return spawn(
+    terminalRuntime(store.env),
+    [join(store.cliFolder, "spillway.cjs"), "run", ...args],
+    {
+      env: { ...store.env, ELECTRON_RUN_AS_NODE: "1" },
+      cwd: join(homeOf(store.env), SAMPLE_PROJECT),
+      stdio: [stdin, "ignore", "ignore"],
+      windowsHide: true,
+    },
+  );
 }

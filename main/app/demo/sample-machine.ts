@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { pick } from "es-toolkit";
 import { providerOf, PROVIDERS } from "#main/providers/providers.ts";
 import type { Env } from "#main/system/environment.ts";
+import { terminalRuntime } from "#main/system/runtimes.ts";
 import { quote } from "#main/system/shell-words.ts";
 import { system } from "#main/system/this-system.ts";
 import { SAMPLE_ACCOUNTS } from "./story.ts";
@@ -22,7 +23,7 @@ export function makeSampleMachine(standInScript: string, startedAt: number): Sam
   const home = join(root, "home");
   const bin = join(root, "bin");
   const systemPath = process.env.SystemRoot
-    ? [join(process.env.SystemRoot, "System32")]
+    ? [dirname(terminalRuntime(process.env)), join(process.env.SystemRoot, "System32")]
     : ["/usr/bin", "/bin"];
   const env = {
     ...pick(process.env, HARMLESS),
@@ -43,11 +44,13 @@ export function makeSampleMachine(standInScript: string, startedAt: number): Sam
   return { root, env };
 }
 
-/** Electron runs the script, since the user may have no Node. */
+/** The user may have no Node, so Electron runs the script or, on Windows, the app's own Node. */
 function writeProgram(path: string, words: string[]): void {
   if (!system.isPosix) {
-    const command = words.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ");
-    writeFileSync(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@${command} %*\r\n`);
+    const [, ...argv] = words;
+    const load = `import(require("node:url").pathToFileURL(process.argv[1]));`;
+    writeFileSync(`${path}.cjs`, `process.argv.splice(1, 1, ...${JSON.stringify(argv)});\n${load}`);
+    writeFileSync(`${path}.cmd`, `@node "%~dp0${basename(path)}.cjs" %*\r\n`);
   } else {
     const script = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${words.map(quote).join(" ")} "$@"\n`;
     writeFileSync(path, script, { mode: 0o755 });

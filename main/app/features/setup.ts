@@ -18,7 +18,7 @@ export const setupFeature = (store: ScanningStore): Feature<typeof setupOperatio
     shims_status: () => shimsStatus(store),
     shims_check: () => checkShims(store),
     async shims_install({ directory, editShellFile }, caller) {
-      installShims(store, directory);
+      await installShims(store, directory);
       new ActivityLog(store.db).recordChange("Shims installed", caller);
       if (editShellFile) await loadShimsInShell(store);
       return shimsStatus(store);

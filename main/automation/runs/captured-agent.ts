@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import spawn from "cross-spawn";
 import { isEqual } from "es-toolkit";
 import type { LaunchPlan } from "#main/launch/prepare.ts";
 import { makeReady } from "#main/launch/start.ts";
 import { reportFailure } from "#main/system/background-task.ts";
 import { endTree } from "#main/system/helper-process.ts";
+import { spawnProgram } from "#main/system/spawn-program.ts";
 import { system } from "#main/system/this-system.ts";
 import { SECOND } from "#shared/time.ts";
 
@@ -74,7 +74,7 @@ async function startAgent(
   makeReady(plan);
 
   const { args, env, cwd } = plan.invocation;
-  const child = spawn(plan.program, args, {
+  const child = spawnProgram(plan.program, args, {
     env: { ...env, PWD: cwd },
     cwd,
     stdio: [input === null ? "ignore" : "pipe", "pipe", "pipe"],

@@ -62,8 +62,8 @@ export function desktopHandlers(desktop: Desktop): Handlers<typeof desktopOperat
       if (workspaces.failure) throw new OperationError("unavailable", workspaces.failure.message);
       return {};
     },
-    desktop_recover_store() {
-      const recovery = recoverStore(INSTALLATION);
+    async desktop_recover_store() {
+      const recovery = await recoverStore(INSTALLATION);
       workspaces.openOwn();
       return recovery;
     },

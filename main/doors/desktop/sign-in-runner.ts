@@ -1,6 +1,7 @@
 import type { IPty } from "@lydell/node-pty";
 import type { Core } from "#main/app/core.ts";
 import { signInCommand } from "#main/quota/accounts/sign-in.ts";
+import { pastLauncher } from "#main/system/cmd-launcher.ts";
 import type { WindowEvents } from "#shared/operations/desktop.ts";
 import { signInLink } from "./sign-in-link.ts";
 
@@ -25,10 +26,10 @@ export class SignInRunner {
     size: { columns: number; rows: number },
   ): Promise<void> {
     const { spawn } = await import("@lydell/node-pty");
-    const { program, args, env } = signInCommand(core.store, accountId);
+    const { program, args, env } = pastLauncher(signInCommand(core.store, accountId));
     this.cancel();
 
-    const terminal = spawn(program, args, { env, cols: size.columns, rows: size.rows });
+    const terminal = spawn(program, [...args], { env, cols: size.columns, rows: size.rows });
     this.#terminal = terminal;
     let printed = "";
     terminal.onData((output) => {

@@ -2,6 +2,7 @@ import { Notices } from "#main/activity/notices.ts";
 import type { Core } from "#main/app/core.ts";
 import { type Host, startHost } from "#main/app/host.ts";
 import { openCore } from "#main/doors/open-core.ts";
+import { withNamesAsRead } from "#main/providers/variable-names.ts";
 import { settleIn } from "#main/setup/install/settle-in.ts";
 import { dataFolder } from "#main/store/data-folder.ts";
 import { StoreError } from "#main/store/database.ts";
@@ -19,7 +20,7 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-export const INSTALLATION = { env: process.env, cliFolder: CLI_FOLDER };
+export const INSTALLATION = { env: withNamesAsRead(process.env), cliFolder: CLI_FOLDER };
 
 /** Stored gauges reach the screen before scans and rules take the processor. */
 const TIME_TO_DRAW = 750;

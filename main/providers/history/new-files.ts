@@ -53,6 +53,8 @@ export class NewFiles {
     this.#claim(target);
     cpSync(source, target, {
       recursive: true,
+      // With none, Node 22 on Windows copies a folder to a garbled path if that is not ASCII.
+      filter: () => true,
       preserveTimestamps: true,
       mode: constants.COPYFILE_FICLONE,
     });

@@ -293,3 +293,43 @@ describe("a merge", () => {
     expect([textsOn("a"), textsOn("b")]).toEqual([["1"], ["1"]]);
   });
 });
+
+describe("where links are refused", () => {
+  function withoutLinks(files) {
+    const accounts = twoAccounts(CLAUDE_SET_UP, files);
+    replace("symlinkSync", () => {
+      throw new Error("EPERM");
+    });
+    accounts.share();
+    return accounts;
+  }
+
+  test("copies follow the user's changes, additions and deletions", () => {
+    const { write, read, at, share, directories } = withoutLinks({
+      "a/CLAUDE.md": "one",
+      "a/skills/x/SKILL.md": "x",
+      "a/commands/old.md": "old",
+    });
+    expect(read("b/CLAUDE.md")).toBe("one");
+
+    write("a/CLAUDE.md", "and two");
+    write("a/skills/x/more/notes.md", "more");
+    fs.rmSync(at("a/commands"), { recursive: true });
+    share();
+    expect([read("b/CLAUDE.md"), read("b/skills/x/more/notes.md")]).toEqual(["and two", "more"]);
+    expect(fs.existsSync(at("b/commands"))).toBe(false);
+    expect(lacksOf(CLAUDE_SET_UP, directories)).toEqual(["your memory", "your history"]);
+  });
+
+  test("a copy that was changed on the further account is kept, and the lack is told", () => {
+    const { write, read, at, share, directories } = withoutLinks({ "a/CLAUDE.md": "one" });
+    write("b/CLAUDE.md", "my own");
+    write("a/CLAUDE.md", "and two");
+    share();
+    expect(lacksOf(CLAUDE_SET_UP, directories)).toContain("your CLAUDE.md");
+
+    fs.rmSync(at("a/CLAUDE.md"));
+    share();
+    expect(read("b/CLAUDE.md")).toBe("my own");
+  });
+});

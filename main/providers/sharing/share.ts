@@ -3,6 +3,7 @@ import { attempt, identity } from "es-toolkit";
 import type { Env } from "#main/system/environment.ts";
 import { entriesOf, statOf } from "#main/system/files.ts";
 import type { Directories } from "../conversation-files.ts";
+import { KeptCopies } from "./kept-copies.ts";
 import { isLink, link } from "./links.ts";
 import { canBeMirrored, updateMirror } from "./mirror.ts";
 import { type SetUp, settingsIn } from "./set-up.ts";
@@ -16,23 +17,22 @@ export function shareSetUp(setUp: SetUp, directories: Directories, env: Env): vo
   const { from, to } = directories;
   if (!statOf(from) || !statOf(to)) return;
 
+  const copies = new KeptCopies(directories);
   for (const { name } of settingsIn(setUp, from))
-    attempt(() => shareSetting(name, directories, env));
+    attempt(() => shareSetting(name, directories, copies, env));
+  attempt(() => copies.finish());
   for (const mirror of setUp.mirrors) attempt(() => updateMirror(mirror, directories, env));
   attempt(() => shareRecords(setUp, directories));
 }
 
-function shareSetting(name: string, directories: Directories, env: Env): void {
+function shareSetting(name: string, directories: Directories, copies: KeptCopies, env: Env): void {
   const [original, path] = [join(directories.from, name), join(directories.to, name)];
-  linkTo(original, path);
+  // A mirror keeps what the further account has added, which a copy could not.
+  if (!canBeMirrored(name)) copies.linkOrCopy(name);
+  else if (statOf(original)) link(original, path, "file");
   if (isLink(path)) return;
 
   // The CLI made its own there before the user had one, or the link was refused.
   if (canBeMirrored(name)) updateMirror({ name, pick: identity }, directories, env);
-  for (const child of entriesOf(original)) linkTo(join(original, child), join(path, child));
-}
-
-function linkTo(original: string, path: string): void {
-  const stats = statOf(original);
-  if (stats) link(original, path, stats.isDirectory() ? "folder" : "file");
+  for (const child of entriesOf(original)) copies.linkOrCopy(join(name, child));
 }

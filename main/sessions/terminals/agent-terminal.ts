@@ -8,6 +8,7 @@ import type { Store } from "#main/store/store.ts";
 import { descendantsOf } from "#main/system/process-tree.ts";
 import { AS_NODE, sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput } from "#main/system/pty-output.ts";
+import { terminalRuntime } from "#main/system/runtimes.ts";
 import { system } from "#main/system/this-system.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { SECOND } from "#shared/time.ts";
@@ -44,7 +45,7 @@ export class AgentTerminal {
     const args = [...run, "--", provider.command, ...invocation.args];
     const command: [string, string[]] = system.isPosix
       ? ["/bin/sh", ["-c", SHELL_SCRIPT, "sh", process.execPath, ...args]]
-      : [process.execPath, args];
+      : [terminalRuntime(store.env), args];
     const pty = spawn(...command, {
       ...FIRST_SIZE,
       name: "xterm-256color",

@@ -1,6 +1,6 @@
 import type { Store } from "#main/store/store.ts";
 import { reportFailure } from "#main/system/background-task.ts";
-import { installShims, shimsCallAnotherCopy } from "../shims/shims.ts";
+import { installShims, lacksScripts, shimsCallAnotherCopy, shimsStatus } from "../shims/shims.ts";
 import { writeOwnCommand } from "./own-command.ts";
 
 /**
@@ -10,7 +10,8 @@ import { writeOwnCommand } from "./own-command.ts";
 export function settleIn(store: Store): void {
   try {
     writeOwnCommand(store);
-    if (shimsCallAnotherCopy(store)) installShims(store, undefined);
+    if (shimsCallAnotherCopy(store) || lacksScripts(shimsStatus(store)))
+      installShims(store, undefined).catch(reportFailure);
   } catch (error) {
     reportFailure(error);
   }

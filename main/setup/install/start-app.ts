@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Installation } from "#main/store/store.ts";
+import { statOf } from "#main/system/files.ts";
 import { quote } from "#main/system/shell-words.ts";
 import { system } from "#main/system/this-system.ts";
 import { OperationError } from "#shared/operations/errors.ts";
@@ -20,7 +21,10 @@ export async function startApp({ env, cliFolder }: Installation, flags: string[]
   }
 
   const appFolder = join(cliFolder, "../..");
-  const program = process.versions.electron ? process.execPath : electronBeside(appFolder);
+  // On Windows, the app's command runs on a Node that the app brings along.
+  const onWindows = join(appFolder, "../../Spillway.exe");
+  const installed = process.versions.electron ? process.execPath : statOf(onWindows) && onWindows;
+  const program = installed ?? electronBeside(appFolder);
   // Chromium refuses to start as root with its sandbox on.
   const args = [appFolder, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...flags];
   const app = spawn(program, args, { env, detached: true, stdio: "ignore" });

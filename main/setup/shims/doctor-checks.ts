@@ -5,9 +5,11 @@ import type { Check } from "#shared/operations/setup.ts";
 import { adviceFor } from "#shared/shim-words.ts";
 import { checkShims } from "./reach.ts";
 import { shimsCallAnotherCopy } from "./shims.ts";
+import { windowsLimits } from "./windows/reach.ts";
 
 export async function shimChecks(store: Store, providers: readonly Provider[]): Promise<Check[]> {
-  const { commands, obstacles } = await checkShims(store);
+  const report = await checkShims(store);
+  const { commands, obstacles } = report;
   const check = (level: Check["level"], message: string): Check => ({
     level,
     subject: "Shims",
@@ -26,7 +28,10 @@ export async function shimChecks(store: Store, providers: readonly Provider[]): 
   if (missing) checks.push(check("warning", `\`${missing.command}\` has none. ${install}`));
   if (shimsCallAnotherCopy(store))
     checks.push(check("warning", `They call another copy of Spillway. ${install}`));
-  return checks.length > 0
-    ? checks
-    : [check("ok", `They work: in a new terminal, the rules apply to ${commands.join(", ")}.`)];
+  if (checks.length === 0)
+    checks.push(
+      check("ok", `They work: in a new terminal, the rules apply to ${commands.join(", ")}.`),
+    );
+  const limits = report.editsUserPath ? windowsLimits(report) : [];
+  return [...checks, ...limits.map(({ level, message }) => check(level, message))];
 }

@@ -12,6 +12,7 @@ import { endsWithLine, hasLine, linesOf } from "./shell-file.ts";
 import { programAheadOfShim, shimFolder, shimFolders, shimsStatus } from "./shims.ts";
 import { oldPathLines, startUpOf, usualStartUpFiles } from "./start-up.ts";
 import { fishFolder, type ShellKind, shellOf } from "./user-shell.ts";
+import { windowsObstacles } from "./windows/reach.ts";
 
 const TERMINAL = { isLogin: false, isInteractive: true, name: "a new terminal" };
 const LOGIN = { isLogin: true, isInteractive: true, name: "tmux or a login shell" };
@@ -21,7 +22,11 @@ const COMMANDS = PROVIDERS.map(({ command }) => command);
 /** Asks the user's own shell, in each way that it is started, whether commands reach their shims. */
 export async function checkShims(store: Store): Promise<ShimsReport> {
   const shell = shellOf(store.env);
-  const { commands, onPath, directory, pathLine } = shimsStatus(store);
+  const shims = shimsStatus(store);
+  const { commands, onPath, directory, pathLine } = shims;
+  if (commands.length > 0 && shims.editsUserPath)
+    return { ...shims, obstacles: await windowsObstacles(store, shims) };
+
   const notFirst: Obstacle = {
     kind: "not-on-path",
     message: `${directory} is not first on PATH. Put it there with: ${pathLine}`,

@@ -3,34 +3,16 @@ import { linux } from "#main/system/linux.ts";
 import { macos } from "#main/system/macos.ts";
 import { windows } from "#main/system/windows.ts";
 import { leadsToShim } from "./definitions.ts";
-import { cmdShim } from "./scripts.ts";
 import { pathLine, shellOf, startUpFiles } from "./user-shell.ts";
-
-test("the Windows shim keeps odd paths as text, prefers the quicker runtime, and falls through", () => {
-  const lines = cmdShim({
-    command: "claude",
-    runtimes: ["C:\\node\\node.exe", "C:\\100% (new)\\Spillway.exe"],
-    cliFolder: "C:\\100% (new)\\cli",
-    dataFolder: null,
-    program: "C:\\npm\\claude.cmd",
-  }).split("\r\n");
-
-  expect(lines).toContain(
-    '"%spillway_node%" "C:\\100%% (new)\\cli\\spillway.cjs" run -- claude %*',
-  );
-  expect(lines.findLast((line) => line.startsWith("if exist"))).toContain("node.exe");
-  expect(lines.at(-2)).toBe('"C:\\npm\\claude.cmd" %*');
-});
 
 test.each([
   ["/bin/zsh", linux, `export PATH='/it'\\''s here':"$PATH"`, ["/h/.zshrc", "/h/.zlogin"]],
   ["/bin/bash", macos, `export PATH='/it'\\''s here':"$PATH"`, ["/h/.bashrc", "/h/.profile"]],
   ["/bin/fish", linux, `set -gx PATH '/it'\\''s here' $PATH`, ["/h/.config/fish/config.fish"]],
   ["/bin/nu", linux, expect.any(String), null],
-  [undefined, windows, expect.stringContaining("'/it''s here;'"), null],
 ])("the PATH line for %s", (SHELL, system, line, files) => {
   const shell = shellOf({ SHELL }, system);
-  expect(pathLine("/it's here", shell, system)).toEqual(line);
+  expect(pathLine("/it's here", shell)).toEqual(line);
   expect(shell && startUpFiles(shell, { HOME: "/h" })).toEqual(files);
 });
 

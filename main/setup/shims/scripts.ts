@@ -60,30 +60,3 @@ done
 SPILLWAY_TRIED=$SPILLWAY_TRIED:$spillway_real: PATH=$spillway_path exec "$spillway_real" "$@"
 `;
 }
-
-/** Windows has no `exec`, so there the agent runs under `spillway run`. */
-export function cmdShim({ command, runtimes, cliFolder, dataFolder, program }: ShimRecipe): string {
-  const text = (value: string): string => value.replaceAll("%", "%%");
-  const script = text(`${cliFolder}\\spillway.cjs`);
-  return [
-    `@rem ${SHIM_MARK}: passes ${command} through your quota rules.`,
-    "@echo off",
-    "setlocal DisableDelayedExpansion",
-    ...(dataFolder === null
-      ? []
-      : [`if not defined SPILLWAY_HOME set "SPILLWAY_HOME=${text(dataFolder)}"`]),
-    'set "spillway_node="',
-    ...runtimes
-      .toReversed()
-      .map((runtime) => `if exist "${text(runtime)}" set "spillway_node=${text(runtime)}"`),
-    `if not exist "${script}" goto gone`,
-    "if not defined spillway_node goto gone",
-    'set "ELECTRON_RUN_AS_NODE=1"',
-    `"%spillway_node%" "${script}" run -- ${command} %*`,
-    "exit /b %errorlevel%",
-    ":gone",
-    `echo Spillway warning: it is gone, so ${command} starts without quota rules. 1>&2`,
-    program === null ? "exit /b 127" : `"${text(program)}" %*`,
-    "",
-  ].join("\r\n");
-}

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
@@ -8,12 +7,12 @@ import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
 import type { Env } from "#main/system/environment.ts";
 import { canonical, replaceFile } from "#main/system/files.ts";
-import { findPrograms, foldersOnPath, isShim, programsIn } from "#main/system/find-program.ts";
+import { foldersOnPath, isShim, programsIn, SHIM_MARK } from "#main/system/find-program.ts";
+import { runtimesFor, terminalRuntime } from "#main/system/runtimes.ts";
 import { system } from "#main/system/this-system.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { ShimsStatus } from "#shared/operations/setup.ts";
-import { SECOND } from "#shared/time.ts";
-import { cmdShim, type ShimRecipe, shShim } from "./scripts.ts";
+import { type ShimRecipe, shShim } from "./scripts.ts";
 import { hasLine } from "./shell-file.ts";
 import { fishHook, shHook } from "./shell-hooks.ts";
 import {
@@ -24,10 +23,19 @@ import {
   startUpOf,
 } from "./start-up.ts";
 import { pathLine, shellOf } from "./user-shell.ts";
+import { powerShellRunsScripts } from "./windows/power-shell.ts";
+import { removeNames, scriptFiles, writeScripts } from "./windows/script-files.ts";
+import { powerShellText } from "./windows/scripts.ts";
+import { putFirstOnUserPath, takeOffUserPath } from "./windows/user-path.ts";
 
 /** Every folder that shims were written to, the latest first. */
 const SHIM_FOLDERS: Setting<string[]> = { key: "shimFolders", initial: [] };
 const CALLED_COPY: Setting<string | null> = { key: "shimsCall", initial: null };
+
+interface Shimmed {
+  command: string;
+  program: string;
+}
 
 export function shimsStatus(store: Store, directory = shimFolder(store)): ShimsStatus {
   const commands = PROVIDERS.filter((provider) => isShim(shimFile(directory, provider))).map(
@@ -40,7 +48,10 @@ export function shimsStatus(store: Store, directory = shimFolder(store)): ShimsS
     directory,
     commands,
     onPath: commands.length > 0 && commands.every(comesFirst),
-    pathLine: pathLine(directory, shellOf(store.env)),
+    pathLine: system.isPosix
+      ? pathLine(directory, shellOf(store.env))
+      : `$env:Path = ${powerShellText(`${directory};`)} + $env:Path`,
+    editsUserPath: !system.isPosix,
     startUpLine: startUp?.line ?? null,
     shellFiles: startUp?.files ?? [],
     inShellFile: startUp?.files.every((file) => hasLine(file, startUp.line)) ?? false,
@@ -59,12 +70,12 @@ export function programAheadOfShim(
     : first;
 }
 
-export function installShims(store: Store, given: string | undefined): void {
+export async function installShims(store: Store, given: string | undefined): Promise<void> {
   const directory = given ? resolve(given) : shimFolder(store);
   // A shim for a CLI that is not there would make `command -v` say that it is.
   const installed = PROVIDERS.flatMap((provider) => {
     const [program] = programsOf(store, provider, store.env);
-    return program ? { provider, program, file: shimFile(directory, provider) } : [];
+    return program ? { provider, program } : [];
   });
   if (installed.length === 0) {
     const commands = PROVIDERS.map(({ command }) => command).join(", ");
@@ -73,38 +84,63 @@ export function installShims(store: Store, given: string | undefined): void {
       `No agent CLI was found (${commands}). Install one, or add its folder to PATH.`,
     );
   }
-  const foreign = installed.find(
-    ({ file }) => lstatSync(file, { throwIfNoEntry: false }) && !isShim(file),
-  );
+  const foreign = installed
+    .flatMap(({ provider }) => shimFiles(directory, provider))
+    .find((file) => lstatSync(file, { throwIfNoEntry: false }) && !isShim(file));
   if (foreign)
     throw new OperationError(
       "conflict",
-      `${foreign.file} is not one of our shims, and was left alone. Choose another folder.`,
+      `${foreign} is not one of our shims, and was left alone. Choose another folder.`,
     );
 
   mkdirSync(directory, { recursive: true });
-  const shared = {
-    runtimes: runtimesFor(store),
-    cliFolder: store.cliFolder,
-    dataFolder: store.env.SPILLWAY_HOME ? store.folder : null,
-  };
-  for (const { provider, program, file } of installed) {
-    rememberProgram(store, provider, program);
-    replaceFile(
-      file,
-      (system.isPosix ? shShim : cmdShim)({ ...shared, command: provider.command, program }),
-      { mode: 0o755 },
-    );
-  }
-  if (system.isPosix) writeHooks(store, directory, shared);
+  for (const { provider, program } of installed) rememberProgram(store, provider, program);
+  const shims = installed.map(({ provider, program }) => ({ command: provider.command, program }));
+  if (system.isPosix) writeShShims(store, directory, shims);
+  else await writeWindowsShims(store, directory, shims);
   store.settings.update(SHIM_FOLDERS, (earlier) => [...new Set([directory, ...earlier])]);
   store.settings.set(CALLED_COPY, store.cliFolder);
 }
 
 export async function loadShimsInShell(store: Store): Promise<void> {
+  if (!system.isPosix) return putFirstOnUserPath(store, shimFolder(store));
   if (shellOf(store.env) === null) return;
   removeOldPathLines(store, shimFolders(store));
   await addHookLines(store);
+}
+
+function writeShShims(store: Store, directory: string, shims: Shimmed[]): void {
+  const shared = {
+    runtimes: runtimesFor(store.env),
+    cliFolder: store.cliFolder,
+    dataFolder: movedDataFolder(store),
+  };
+  for (const shim of shims)
+    replaceFile(shimFile(directory, shim), shShim({ ...shared, ...shim }), { mode: 0o755 });
+  writeHooks(store, directory, shared);
+}
+
+async function writeWindowsShims(store: Store, directory: string, shims: Shimmed[]): Promise<void> {
+  const node = terminalRuntime(store.env);
+  const forPowerShell = await powerShellRunsScripts(directory, store.env);
+  for (const { command, program } of shims) {
+    const recipe = {
+      command,
+      purpose: `${SHIM_MARK}: passes ${command} through your quota rules.`,
+      node,
+      script: join(store.cliFolder, "spillway.cjs"),
+      args: ["run", "--shim", shimFile(directory, { command }), "--", command],
+      dataFolder: movedDataFolder(store),
+      whenGone: `Spillway warning: it is gone, so ${command} starts without quota rules.`,
+      fallback: program,
+    };
+    writeScripts(directory, recipe, { forPowerShell });
+  }
+}
+
+/** Cron and scheduled tasks would not know that the user has moved it. */
+export function movedDataFolder({ env, folder }: Store): string | null {
+  return env.SPILLWAY_HOME ? folder : null;
 }
 
 function writeHooks(
@@ -134,6 +170,13 @@ export function shimsCallAnotherCopy(store: Store): boolean {
   );
 }
 
+/** On Windows, version 0.1 wrote only the one for cmd. */
+export function lacksScripts({ directory, commands }: ShimsStatus): boolean {
+  return (
+    !system.isPosix && commands.some((command) => !isShim(scriptFiles(directory, command).bash))
+  );
+}
+
 export function uninstallShims(store: Store, given: string | undefined): ShimsStatus {
   const directory = given ? resolve(given) : shimFolder(store);
   const folders = given ? [directory] : shimFolders(store);
@@ -141,16 +184,25 @@ export function uninstallShims(store: Store, given: string | undefined): ShimsSt
     rmSync(hookFolder(store), { recursive: true, force: true });
     removeHookLines(store);
   }
-  const files = folders.flatMap((folder) =>
-    PROVIDERS.map((provider) => shimFile(folder, provider)),
-  );
-  for (const file of files.filter(isShim)) rmSync(file);
+  for (const folder of folders) {
+    const files = PROVIDERS.flatMap((provider) => shimFiles(folder, provider));
+    for (const file of files.filter(isShim)) rmSync(file);
+    if (system.isPosix) continue;
+    for (const { command } of PROVIDERS) removeNames(folder, command);
+    takeOffUserPath(store, folder);
+  }
   removeOldPathLines(store, folders);
   return shimsStatus(store, directory);
 }
 
 export function shimFile(directory: string, { command }: Pick<Provider, "command">): string {
-  return join(directory, system.isPosix ? command : `${command}.cmd`);
+  return system.isPosix ? join(directory, command) : scriptFiles(directory, command).cmd;
+}
+
+function shimFiles(directory: string, provider: Provider): string[] {
+  return system.isPosix
+    ? [shimFile(directory, provider)]
+    : Object.values(scriptFiles(directory, provider.command));
 }
 
 export function shimFolders(store: Store): string[] {
@@ -159,19 +211,4 @@ export function shimFolders(store: Store): string[] {
 
 export function shimFolder({ settings, folder }: Store): string {
   return settings.get(SHIM_FOLDERS)[0] ?? join(folder, "shims");
-}
-
-/** Electron takes several times as long as Node to start, so it is only the fallback. */
-function runtimesFor({ env }: Store): string[] {
-  if (!process.versions.electron) return [process.execPath];
-
-  // Ask for the binary itself: a version manager's own shim is slow, and differs by project.
-  // The app holds SQLite for its own processor alone, which a Node under Rosetta could not load.
-  const fits = `parseInt(process.versions.node) >= 20 && process.arch === '${process.arch}'`;
-  const probe = `${fits} ? process.execPath : ''`;
-  const [node] = findPrograms("node", env, []);
-  const binary =
-    node &&
-    spawnSync(node, ["-p", probe], { env, encoding: "utf8", timeout: 5 * SECOND }).stdout?.trim();
-  return binary ? [binary, process.execPath] : [process.execPath];
 }

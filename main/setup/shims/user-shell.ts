@@ -54,12 +54,7 @@ export function fishFolder(env: Env): string {
 }
 
 /** What puts a folder first on PATH once. */
-export function pathLine(folder: string, shell: ShellKind | null, { isPosix } = system): string {
-  if (!isPosix) {
-    const first = `'${folder.replaceAll("'", "''")};'`;
-    const current = "[Environment]::GetEnvironmentVariable('Path', 'User')";
-    return `[Environment]::SetEnvironmentVariable('Path', ${first} + ${current}, 'User')`;
-  }
+export function pathLine(folder: string, shell: ShellKind | null): string {
   return shell === "fish"
     ? `set -gx PATH ${quote(folder)} $PATH`
     : `export PATH=${quote(folder)}:"$PATH"`;

@@ -173,7 +173,7 @@ export function addRules(program: Command): void {
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
       const { recoverStore } = await import("#main/setup/recover.ts");
-      print(options, recoverStore(installation), ({ rules: count, lost, keptAs }) => [
+      print(options, await recoverStore(installation), ({ rules: count, lost, keptAs }) => [
         `Recovered ${counted(count, "rule")}. The damaged store is kept as ${keptAs}.`,
         ...(lost.length > 0 ? [`These parts of it could not be read: ${lost.join(", ")}.`] : []),
         "If the app or `spillway serve` is running, start it again.",

@@ -64,12 +64,13 @@ function describe(report: ShimsReport): string[] {
   if (commands.length === 0)
     return ["No shims are installed. Run: spillway shims install --edit-shell"];
 
-  const byHand = obstacles.some(({ kind }) => kind === "start-up-file") && !inShellFile;
+  const byHand =
+    obstacles.some(({ kind }) => kind === "start-up-file") && !inShellFile && !report.editsUserPath;
   return [
     `Shims for ${commands.join(", ")} are in ${directory}.`,
     ...(obstacles.length === 0 ? ["They work in each new terminal."] : obstacles.map(adviceFor)),
     ...(byHand ? ["", `Or end ${shellFiles.join(" and ")} with:`, "", `  ${startUpLine}`] : []),
-    ...(onPath || startUpLine === null
+    ...(onPath || (startUpLine === null && !report.editsUserPath)
       ? []
       : ["", "To use them in this terminal, run:", "", `  ${pathLine}`]),
   ];
