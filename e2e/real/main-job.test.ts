@@ -1,13 +1,29 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CODEX_MODEL, livedIn } from "#e2e/support/lived-in/lived-in.ts";
-import { turnsOf } from "#e2e/support/moves.ts";
+import { textOf, turnsOf } from "#e2e/support/moves.ts";
+import { inNewTerminal } from "#e2e/support/new-terminal.ts";
+import { addAccount, rule, useRules } from "#e2e/support/rules.ts";
 import { expect, realTest as test } from "#e2e/support/test.ts";
+import { ON_WINDOWS } from "#e2e/support/windows.ts";
+
+test("a quota runs out during a run, and the work goes on under the spare", async ({ box }) => {
+  const own = box.signIn("claude", { session: 40, turn: "limit" });
+  const spare = await addAccount(box, "claude", { name: "spare" });
+  await useRules(box, rule("on", { kind: "switch-running" }, { percent: 99 }));
+  await box.json(["shims", "install", "--edit-shell"]);
+
+  const { code, stdout, stderr } = await inNewTerminal(box, 'claude -p "Mend the gutter"');
+  expect([code, stdout.trim()], stderr).toEqual([0, "Reply from claude:spare"]);
+  expect(turnsOf(own)).not.toEqual([]);
+  expect(textOf(turnsOf(spare)[0])).toMatch(/Mend the gutter[^]*Continue where/);
+});
 
 test(
   "in a new tmux window, a plain `claude` goes where `rules list` says",
   { tags: ["mac-like"] },
-  async ({ box }) => {
+  async ({ box, skip }) => {
+    skip(ON_WINDOWS, "Windows has no tmux.");
     const machine = await livedIn(box, {
       user: "claude-and-codex",
       claude: { models: { Fable: 100 } },

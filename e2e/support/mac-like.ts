@@ -11,7 +11,7 @@ export const IS_MAC_LIKE_RUN = process.env.SPILLWAY_TEST_MAC_LIKE !== undefined;
 /** It has mounts of its own, unless it lacks the right to them. */
 export const HAS_OWN_MOUNTS = process.env.SPILLWAY_TEST_MAC_LIKE === "with-mounts";
 
-const MAC_DATA_FOLDER = "Library/Application Support/Spillway";
+export const MAC_DATA_FOLDER = "Library/Application Support/Spillway";
 export const LOGIN_KEYCHAIN = "Library/Keychains/login.keychain-db";
 
 const SECURITY = `#!/bin/sh

@@ -1,4 +1,5 @@
 import { type App, expect } from "#e2e/support/app.ts";
+import { inNewTerminal } from "#e2e/support/new-terminal.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
 
 /** Claude is full. A rule is made in the window, and a plain shell obeys it with the app closed. */
@@ -20,7 +21,7 @@ export async function mainJob(box: Sandbox, launch: () => Promise<App>) {
   await expect(app.page.getByRole("row", { name: "Claude → Codex" })).toBeVisible();
   await app.close();
 
-  const typed = await box.shell('. ~/.profile && claude -p "hello"');
+  const typed = await inNewTerminal(box, 'claude -p "hello"');
 
   expect(typed.code).toBe(0);
   expect(typed.stderr.split("\n").filter((line) => line.includes("Claude → Codex"))).toHaveLength(

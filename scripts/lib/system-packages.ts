@@ -22,6 +22,8 @@ export async function installSystemPackages(missing: string, packages: string[])
 
 /** What the tests' lived-in machine runs. Each is also the name of its Debian package. */
 export async function ensureUserTools(): Promise<void> {
+  // Windows has no lived-in machine.
+  if (process.platform === "win32") return;
   const missing = ["git", "tmux", "zsh", "fish", "lsof"].filter((name) => !hasProgram(name));
   if (missing.length > 0) await installSystemPackages(missing.join(", "), missing);
 }

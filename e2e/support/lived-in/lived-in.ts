@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { IS_MAC_LIKE_RUN } from "../mac-like.ts";
+import { IS_MAC_LIKE_RUN, MAC_DATA_FOLDER } from "../mac-like.ts";
 import { killGroup } from "../process.ts";
 import type { Sandbox, SignedIn, SignInOptions } from "../sandbox.ts";
 import { claudeSettings, writeClaudeState } from "./claude-files.ts";
@@ -70,7 +70,8 @@ export async function livedIn<User extends keyof Accounts>(
   placePrograms(box, user === "claude-and-codex");
   box.env.SHELL = shellPath(shell);
   delete box.env.SPILLWAY_HOME;
-  if (!IS_MAC_LIKE_RUN) box.spillwayHome = join(home, ".config/spillway");
+  const isMac = IS_MAC_LIKE_RUN || process.platform === "darwin";
+  box.spillwayHome = join(home, isMac ? MAC_DATA_FOLDER : ".config/spillway");
 
   const claude = box.signIn("claude", gauges.claude);
   const codex = user === "claude-and-codex" ? box.signIn("codex", gauges.codex) : undefined;

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SYSTEM_PATH } from "../paths.ts";
 import type { Sandbox } from "../sandbox.ts";
@@ -15,6 +15,9 @@ export interface ShellWindow extends Terminal {
 /** What a desktop gives a program: none of the user's own folders. */
 export const DESKTOP_PATH = SYSTEM_PATH.join(":");
 
+/** On a Mac it is off the box's PATH. */
+const BREWED_TMUX = ["/opt/homebrew/bin/tmux", "/usr/local/bin/tmux"];
+
 export function shellPath(shell: ShellName): string {
   const known = readFileSync("/etc/shells", "utf8").split("\n");
   const path = known.find((line) => line.endsWith(`/${shell}`));
@@ -28,7 +31,7 @@ export function openShell(box: Sandbox, shell: ShellName, login: boolean): Promi
 
 /** A new window, which is a login shell, on a tmux server that belongs to the box. */
 export function openTmux(box: Sandbox, shell: ShellName): Promise<ShellWindow> {
-  const tmux = ["tmux", "-S", join(box.root, "tmux.socket")];
+  const tmux = [BREWED_TMUX.find(existsSync) ?? "tmux", "-S", join(box.root, "tmux.socket")];
   box.onDispose(() => box.run([...tmux, "kill-server"]));
   return openWindow(box, shell, [...tmux, "new-session", shellPath(shell), "-l"]);
 }
