@@ -2,7 +2,7 @@ import { run, say } from "../lib/run.ts";
 import { ensureWine, runUnderWine } from "../lib/wine.ts";
 
 /** Playwright's runner is plain JavaScript, so the same files run on Windows and under Wine. */
-const RUNNER = ["node_modules/@playwright/test/cli.js", "test", "--project=windows"];
+const RUNNER = ["node_modules/@playwright/test/cli.js", "test", "--project=windows", "--workers=2"];
 
 export async function testWindows(files: string[]): Promise<void> {
   const isWindows = process.platform === "win32";
