@@ -22,4 +22,7 @@ function load(folder = ""): unknown {
 
 const folders = (require.resolve.paths(PACKAGE) ?? []).map((parent) => join(parent, PACKAGE));
 
-export const { DatabaseSync } = load(folders.find(statOf)) as typeof sqlite;
+const classes = load(folders.find(statOf)) as typeof sqlite;
+
+// The addon holds its other classes weakly. Once they were collected, every query would fail.
+export const DatabaseSync = Object.assign(classes.DatabaseSync, { classes });
