@@ -12,6 +12,7 @@ import {
 import { dirname, join } from "node:path";
 import { range } from "es-toolkit";
 import { REPO, SPILLWAY_CLI } from "#e2e/support/paths.ts";
+import { BLOCK, rule, useRules, useShims } from "#e2e/support/rules.ts";
 import type { Sandbox } from "#e2e/support/sandbox.ts";
 import { expect, test } from "#e2e/support/test.ts";
 import { entriesOf } from "#main/system/files.ts";
@@ -80,6 +81,21 @@ test("a damaged cache is passed over and replaced", async ({ box }) => {
     expect(await box.spillway(["activity"])).toMatchObject(NO_ACTIVITY);
     expect(readFileSync(file).equals(damaged)).toBe(false);
   }
+});
+
+test("a shim whose cache is damaged still applies the rules", async ({ box }) => {
+  const folder = ownCache(box);
+  box.signIn("claude", { session: 99 });
+  await useRules(box, rule("stop", BLOCK));
+  await useShims(box);
+  await box.shell("claude -p hello");
+  const file = join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith("shim_"))!,
+  );
+  writeFileSync(file, readFileSync(file).fill(0xa5, 20_000, 24_096));
+
+  expect((await box.shell("claude -p hello")).code).toBe(75);
 });
 
 test("code that V8 refuses, as another Node's, is replaced", async ({ box }) => {

@@ -1,3 +1,4 @@
+// What a shim runs: `shim.cjs COMMAND SHIM PID TERMINALS ARGS…`.
 // Prints the sh that starts a shim's agent. Start-up is nearly all that a launch costs, so this
 // is built as one file, and loads no argument parser and no schema.
 import { writeFileSync } from "node:fs";

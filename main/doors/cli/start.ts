@@ -8,7 +8,8 @@ import { runBuilt } from "./run-built.ts";
 const name = basename(import.meta.filename, ".cjs");
 
 // Each command calls other functions, so each has a cache of its own, named by its first words.
-const words = process.argv.slice(2, name === "spillway" ? 4 : 2);
+const NAMING_WORDS: Record<string, number> = { spillway: 2, shim: 1 };
+const words = process.argv.slice(2, 2 + (NAMING_WORDS[name] ?? 0));
 const cacheName = [name, ...words.filter((word) => /^[a-z-]+$/.test(word)), process.version];
 const cacheFolder =
   process.env.SPILLWAY_TEST_CODE_CACHE || join(dataFolder(process.env), "code-cache");
