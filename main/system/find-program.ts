@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, normalize, sep } from "node:path";
 import { type Env, homeOf, pathVariable } from "./environment.ts";
 import { canonical, entriesOf, statOf } from "./files.ts";
 import { system } from "./this-system.ts";
@@ -18,9 +18,11 @@ export function foldersOnPath(env: Env): string[] {
 /** Every program of this name in these folders, in order, each once. Our shims count too. */
 export function programsIn(folders: readonly string[], command: string): string[] {
   const names = system.programEndings.map((ending) => command + ending);
+  // Every command looks for every CLI in some twenty folders, and `join` costs more than a look.
   const found = folders
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .filter(isExecutable);
+    .flatMap((folder) => names.map((name) => folder + sep + name))
+    .filter(isExecutable)
+    .map((file) => normalize(file));
   const targets = found.map(canonical);
   return found.filter((file, index) => targets.indexOf(canonical(file)) === index);
 }
@@ -65,11 +67,16 @@ function isExecutable(file: string): boolean {
   return stats?.isFile() === true && (!system.isPosix || (stats.mode & 0o111) !== 0);
 }
 
+/** With numbers of one width. `localeCompare` would take 10 ms to load. */
+function sortable(version: string): string {
+  return version.replaceAll(/\d+/g, (digits) => digits.padStart(9, "0"));
+}
+
 function installFolders(env: Env): string[] {
   const home = homeOf(env);
   const versionsIn = (folder: string, bin: string): string[] =>
-    entriesOf(join(home, folder))
-      .toSorted((a, b) => b.localeCompare(a, "en", { numeric: true }))
+    entriesOf(home + sep + folder)
+      .toSorted((a, b) => (sortable(a) < sortable(b) ? 1 : -1))
       .map((version) => join(home, folder, version, bin));
 
   const underHome = [
@@ -88,7 +95,7 @@ function installFolders(env: Env): string[] {
     ".asdf/shims",
   ];
   return [
-    ...underHome.map((folder) => join(home, folder)),
+    ...underHome.map((folder) => home + sep + folder),
     ...versionsIn(".nvm/versions/node", "bin"),
     ...versionsIn(".local/share/fnm/node-versions", "installation/bin"),
     ...versionsIn("Library/Application Support/fnm/node-versions", "installation/bin"),
