@@ -13,8 +13,8 @@ import {
 } from "../customizations.ts";
 import { cameWith } from "../guard-hook.ts";
 import { guardsIn, type HookGroup } from "../hooks.ts";
+import { launchFiles } from "../launch-files.ts";
 import type { Invocation, Rewrite } from "../launch-syntax.ts";
-import { scratchFiles } from "../scratch.ts";
 import { jsonSettings, listIn, restricting } from "../settings-files.ts";
 import { parse, rulesIn, workingFolder } from "./arguments.ts";
 import {
@@ -88,7 +88,7 @@ function notesFor({ env }: Invocation, directory: string, cwd: string): Note[] {
 /** No flag takes notes, but a variable names further folders of them. */
 export function withNotes({ args, env }: Invocation, notes: readonly Note[]): Rewrite {
   const files = { [`notes${NOTES_ENDING}`]: notesText(notes) };
-  const { folder, prepare } = scratchFiles(env, "notes", files);
+  const { folder, prepare } = launchFiles(env, "notes", files);
   if (folder.includes(",")) return { args, losses: namesOf(notes) };
 
   const folders = [env[NOTES_VARIABLE], folder].filter(Boolean).join(",");

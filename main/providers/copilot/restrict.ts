@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { system } from "#main/system/this-system.ts";
 import { type Ban, UNKNOWN } from "../customizations.ts";
 import { bansInEnvironment, GUARD_COMMAND, guardVariables, isForGuard } from "../guard-hook.ts";
+import { launchFiles } from "../launch-files.ts";
 import type { Invocation, Restricted } from "../launch-syntax.ts";
-import { scratchFiles } from "../scratch.ts";
 import { parse } from "./arguments.ts";
 import { directoryIn, settingsInForce } from "./config.ts";
 
@@ -24,7 +24,7 @@ export function restrict(invocation: Invocation, bans: readonly Ban[], guard: st
   if (guarded.length === 0) return { args: [...flags, ...args], unenforced };
 
   const hook = { type: "command", command: GUARD_COMMAND, timeout: 600 };
-  const { folder, prepare } = scratchFiles(env, GUARD_PLUGIN, {
+  const { folder, prepare } = launchFiles(env, GUARD_PLUGIN, {
     "plugin.json": JSON.stringify({ name: GUARD_PLUGIN, hooks: "hooks.json" }),
     "hooks.json": JSON.stringify({ hooks: { PreToolUse: [{ matcher: "*", hooks: [hook] }] } }),
   });

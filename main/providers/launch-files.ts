@@ -6,7 +6,7 @@ import type { Env } from "#main/system/environment.ts";
 import { replaceFile } from "#main/system/files.ts";
 
 /** A private folder of these files, for a flag or a variable to name. Equal launches share one. */
-export function scratchFiles(
+export function launchFiles(
   env: Env,
   name: string,
   files: Record<string, string>,
