@@ -63,8 +63,6 @@ async function useEverything(box: Sandbox, size: Size): Promise<void> {
   await useShims(box);
   await addLaunches(box, size.launches);
   await box.json(["usage", "--refresh"]);
-  // With this set, Node reads every certificate as it starts, which would flatter each ratio.
-  delete box.env.NODE_EXTRA_CA_CERTS;
 }
 
 /** A launch reads those of the last minutes, and a user's were not all written then. */

@@ -37,7 +37,7 @@ test.for([
   { words: ["spend", "--by", "m"], offers: ["model"] },
   { words: ["spend", "--json", "--si"], offers: ["--since"] },
   { words: ["rules", "delete", ""], offers: ["stop"] },
-  { words: ["override", "set", "co"], offers: ["codex"] },
+  { words: ["override", "set", "co"], offers: ["codex", "copilot"] },
   { words: ["run", "--", "claude", "-"], offers: [] },
 ])("completes $words", async ({ words, offers }, { box }) => {
   await box.json(["rules", "import", JSON.stringify([rule("stop", BLOCK)])]);

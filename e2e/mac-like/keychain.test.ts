@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LOGIN_KEYCHAIN } from "#e2e/support/mac-like.ts";
 import { addAccount, REDIRECT, rule, useRules, useShims } from "#e2e/support/rules.ts";
+import { keepTokenInKeyring } from "#e2e/support/sign-ins/copilot.ts";
 import { keychainOf, OVER_SSH } from "#e2e/support/sign-ins/keychain.ts";
 import { withStore } from "#e2e/support/store.ts";
 import { expect, realTest, test } from "#e2e/support/test.ts";
@@ -90,3 +91,12 @@ realTest(
     });
   },
 );
+
+realTest("the real Copilot whose token is in a locked Keychain is not signed out", async ({ box }) => {
+  const copilot = box.signIn("copilot");
+  keepTokenInKeyring(copilot);
+  expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject(LOCKED);
+
+  copilot.signOut();
+  expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject({ status: "signed-out" });
+});

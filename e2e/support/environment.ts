@@ -13,7 +13,6 @@ export interface Layout {
   /** Holds `node`. */
   nodeDir: string;
   tempDir: string;
-  certificateFile: string;
 }
 
 const PASSED_ON = ["DISPLAY", "XAUTHORITY", "SystemRoot", "ComSpec", "PATHEXT"];
@@ -51,7 +50,6 @@ export function sandboxEnvironment(layout: Layout, standInUrl: string): Record<s
     HTTP_PROXY: standInUrl,
     HTTPS_PROXY: standInUrl,
     NO_PROXY: "127.0.0.1,localhost",
-    NODE_EXTRA_CA_CERTS: layout.certificateFile,
 
     ...Object.fromEntries(
       SERVICES.flatMap((service) => Object.entries(service.variables?.(standInUrl) ?? {})),

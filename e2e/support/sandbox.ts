@@ -116,7 +116,11 @@ export class Sandbox {
       standInUrl: standIn.url,
     });
 
-    writeFileSync(layout.certificateFile, standIn.certificate);
+    // Only where it is needed: Node 20 reads every certificate at its start when this is set.
+    if (clis === "real") {
+      this.env.NODE_EXTRA_CA_CERTS = join(this.root, "stand-in.pem");
+      writeFileSync(this.env.NODE_EXTRA_CA_CERTS, standIn.certificate);
+    }
     const paths = { user: [layout.clisDir], machine: [layout.nodeDir, ...SYSTEM_PATH] };
     if (ON_WINDOWS) this.onDispose(makeRegistry(this.root, paths));
     else symlinkSync(process.execPath, join(layout.nodeDir, "node"));
@@ -275,6 +279,5 @@ function makeFolders(userName: string): Layout {
     tempDir: folder("tmp"),
     // Not made: a first run has to make it.
     spillwayHome: join(root, "spillway"),
-    certificateFile: join(root, "stand-in.pem"),
   };
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { madeUpToken, type SignInFormat, writePrivate } from "./sign-in.ts";
 
@@ -25,3 +26,9 @@ export const copilotSignIn: SignInFormat = {
     });
   },
 };
+
+/** Leaves the file as it is on a desktop: it names the login, and holds no token. */
+export function keepTokenInKeyring({ dir }: { dir: string }): void {
+  const file = join(dir, copilotSignIn.tokenFile);
+  writePrivate(file, { ...JSON.parse(readFileSync(file, "utf8")), authTokens: undefined });
+}
