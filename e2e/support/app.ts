@@ -1,4 +1,3 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import {
   _electron,
   test as base,
@@ -8,6 +7,7 @@ import {
   type Locator,
   type Page,
 } from "@playwright/test";
+import { COLOUR_RULES, violationsOn } from "./axe.ts";
 import { REPO } from "./paths.ts";
 import { type Clis, createSandbox, type Sandbox } from "./sandbox.ts";
 import { PATIENCE_MS } from "./wait.ts";
@@ -142,17 +142,10 @@ export class App {
   async expectAccessible(): Promise<void> {
     // A card or a toast can arrive at any moment, and would be measured as it fades in.
     await this.page.emulateMedia({ reducedMotion: "reduce" });
-    for (const theme of ["dark", "light"] as const) {
-      await this.setTheme(theme);
-      // Legacy mode, because Electron cannot open the second page that axe would use.
-      const axe = new AxeBuilder({ page: this.page }).setLegacyMode();
-      // React Aria's announcement of a pending button outlives the button that labels it.
-      const { violations } = await axe.exclude("[data-live-announcer]").analyze();
-      const found = violations.flatMap(({ id, nodes }) =>
-        nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
-      );
-      expect(found, `axe in the ${theme} theme`).toEqual([]);
-    }
+    await this.setTheme("dark");
+    expect(await violationsOn(this.page, COLOUR_RULES), "axe in the dark theme").toEqual([]);
+    await this.setTheme("light");
+    expect(await violationsOn(this.page), "axe in the light theme").toEqual([]);
   }
 
   /** Answers the next native file or folder dialog. */
