@@ -14,9 +14,12 @@ export function withDefaults<T>(stored: T, defaults: NoInfer<Partial<T>>): T {
   if (!isRecord(stored) || !isRecord(defaults))
     return stored === undefined ? (defaults as T) : stored;
 
-  const whole: Record<string, unknown> = { ...stored };
-  for (const key in defaults)
-    whole[key] = withDefaults<unknown>(whole[key], defaults[key] as object);
+  // Most values lack nothing, and a launch reads every rule.
+  let whole: Record<string, unknown> = stored;
+  for (const key in defaults) {
+    const field = withDefaults<unknown>(whole[key], defaults[key] as object);
+    if (field !== whole[key]) whole = { ...whole, [key]: field };
+  }
   return whole as T;
 }
 

@@ -92,11 +92,14 @@ realTest(
   },
 );
 
-realTest("the real Copilot whose token is in a locked Keychain is not signed out", async ({ box }) => {
-  const copilot = box.signIn("copilot");
-  keepTokenInKeyring(copilot);
-  expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject(LOCKED);
+realTest(
+  "the real Copilot whose token is in a locked Keychain is not signed out",
+  async ({ box }) => {
+    const copilot = box.signIn("copilot");
+    keepTokenInKeyring(copilot);
+    expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject(LOCKED);
 
-  copilot.signOut();
-  expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject({ status: "signed-out" });
-});
+    copilot.signOut();
+    expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject({ status: "signed-out" });
+  },
+);

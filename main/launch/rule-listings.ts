@@ -1,6 +1,5 @@
 import { memoize } from "es-toolkit";
-import { RuleBook } from "#main/policy/rule-book.ts";
-import { triggerWarnings } from "#main/policy/trigger-checks.ts";
+import { triggerProblems, triggerWarnings } from "#main/policy/trigger-checks.ts";
 import type { Restriction } from "#main/providers/customizations.ts";
 import type { Provider } from "#main/providers/provider.ts";
 import { findProvider } from "#main/providers/providers.ts";
@@ -16,6 +15,7 @@ import { obstacleWords } from "#shared/rules/decision-words.ts";
 import type { Facts } from "#shared/rules/decision.ts";
 import { Effects } from "#shared/rules/effect.ts";
 import { hiderOf } from "#shared/rules/hides.ts";
+import { problemsIn } from "#shared/rules/rule-problems.ts";
 import type { Rule } from "#shared/rules/rule.ts";
 import { ruleSentence, ruleTitle } from "#shared/rules/sentence.ts";
 import { ruleStatus } from "#shared/rules/status.ts";
@@ -29,7 +29,6 @@ const NEEDED = /(provider|accountId|projectId|triggerId)$/;
 export class RuleLister {
   readonly facts: Facts;
   readonly #store: Store;
-  readonly #book: RuleBook;
   readonly #providersOff: string[];
   readonly #effects: Effects;
   readonly #lostBetween: (pair: [source: Provider, target: Provider]) => Restriction[];
@@ -38,7 +37,6 @@ export class RuleLister {
   constructor(store: Store, facts: Facts, cwd = homeOf(store.env)) {
     this.facts = facts;
     this.#store = store;
-    this.#book = new RuleBook(store);
     this.#providersOff = store.settings.get(SWITCHED_OFF);
     this.#effects = new Effects(facts, machineOf(store, facts.accounts, cwd));
     this.#lostBetween = memoize(([source, target]) => unenforceable(store, source, target, cwd), {
@@ -46,9 +44,17 @@ export class RuleLister {
     });
   }
 
+  all(): RuleListing[] {
+    return this.facts.rules.map((rule) => this.listing(rule));
+  }
+
   listing(rule: Rule): RuleListing {
     const { rules, providers } = this.facts;
-    const gone = [...this.#switchedOff(rule), ...this.#book.problemsOf(rule, providers)];
+    const gone = [
+      ...this.#switchedOff(rule),
+      ...problemsIn(rule, providers),
+      ...triggerProblems(this.#store, rule),
+    ];
     const isBroken = gone.some(({ field }) => NEEDED.test(field));
     const status = this.status(rule);
     const looksFine = status.state === "idle" || status.state === "no-reading";

@@ -7,7 +7,7 @@ import { invalidInput, OperationError, type Problem } from "#shared/operations/e
 import type { Caller } from "#shared/operations/operation.ts";
 import type { Catalog } from "#shared/quota/provider.ts";
 import { counted } from "#shared/quota/words.ts";
-import { type CheckedRule, checkRule, problemsIn } from "#shared/rules/check-rule.ts";
+import { type CheckedRule, checkRule } from "#shared/rules/check-rule.ts";
 import { MAX_RULES, type Rule } from "#shared/rules/rule.ts";
 import { QUOTA_RULES } from "./facts.ts";
 import { Latches } from "./latches.ts";
@@ -43,11 +43,6 @@ export class RuleBook {
       rule,
       problems: rule ? [...problems, ...triggerProblems(this.#store, rule)] : problems,
     };
-  }
-
-  /** What a stored rule names that is no longer there. */
-  problemsOf(rule: Rule, catalog: Catalog): Problem[] {
-    return [...problemsIn(rule, catalog), ...triggerProblems(this.#store, rule)];
   }
 
   wasDeleted({ id, ...rule }: CheckedRule): boolean {

@@ -51,11 +51,11 @@ export function targetOf(action: Action): Target | null {
     case "run-trigger":
       return null;
     case "reroute-account":
-      return { ...AS_IT_IS, ...action, changesAccount: true };
+      return { changesAccount: true, ...AS_IT_IS, ...action };
     case "switch-running":
-      return { ...action, changesAccount: action.provider === null };
+      return { changesAccount: action.provider === null, ...action };
     case "adjust-launch":
-      return { ...AS_IT_IS, ...action, changesAccount: false };
+      return { changesAccount: false, ...AS_IT_IS, ...action };
   }
 }
 

@@ -94,7 +94,7 @@ function judgeThreshold(
   const { readAt, gauges: everRead, isPartial } = account.reading;
   const live = watchedGauges(account, now)
     .filter(isWatched)
-    .map((gauge) => ({ ...gauge, accountId: account.id, readAt }));
+    .map((gauge) => ({ accountId: account.id, readAt, ...gauge }));
   const gauge = fullest(live);
   if (!gauge) return { kind: "no-reading" };
 

@@ -191,8 +191,8 @@ export function obstacleWords(obstacle: Obstacle, { providers, now }: Setting): 
 
 export function toGaugeEvidence(gauge: Evidence, catalog: Catalog): GaugeEvidence {
   return {
-    ...gauge,
     label: labelOf(gauge, catalog),
+    ...gauge,
     resetsAt: toIso(gauge.resetsAt),
     readAt: toIso(gauge.readAt),
   };

@@ -2,6 +2,7 @@ import { appendFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { claudeSignIn, nameInClaudeToken } from "../sign-ins/claude.ts";
+import type { Reply } from "./ask.ts";
 import { answerItem, chat, type Subscriber } from "./claude-chat.ts";
 import type { Wiring } from "./contract.ts";
 import { FakeCli, jsonLines, printJson, readJson, replaceJson } from "./fake-cli.ts";
@@ -118,7 +119,7 @@ async function readUsage(cli: FakeCli<Tokens>, token: string): Promise<Usage | u
 }
 
 /** The debug log is the only place where the real CLI tells why it has no reading. */
-function logRefusal({ argv }: FakeCli<Tokens>, { status, headers }: Response): void {
+function logRefusal({ argv }: FakeCli<Tokens>, { status, headers }: Reply): void {
   const file = argv.find((_, index) => argv[index - 1] === "--debug-file");
   if (!file) return;
 

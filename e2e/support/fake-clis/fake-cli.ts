@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 import { isatty } from "node:tty";
 import { keychainItem, putAway } from "../sign-ins/keychain.ts";
 import { nameInMadeUpToken, type SignInFormat } from "../sign-ins/sign-in.ts";
+import { ask, type Reply } from "./ask.ts";
 import type { Behaviour, Behaviours, Call, Wiring } from "./contract.ts";
 
 const REPORTED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGWINCH"] as const;
@@ -131,16 +132,13 @@ export class FakeCli<Tokens> {
     }
   }
 
-  get(path: string, headers: Record<string, string>): Promise<Response> {
-    return fetch(this.#wiring.standInUrl + path, { headers });
+  get(path: string, headers: Record<string, string>): Promise<Reply> {
+    return ask(this.#wiring.standInUrl + path, headers);
   }
 
-  post(path: string, body: object, headers: Record<string, string>): Promise<Response> {
-    return fetch(this.#wiring.standInUrl + path, {
-      method: "POST",
-      body: JSON.stringify(body),
-      headers: { ...headers, "content-type": "application/json" },
-    });
+  post(path: string, body: object, headers: Record<string, string>): Promise<Reply> {
+    const asJson = { ...headers, "content-type": "application/json" };
+    return ask(this.#wiring.standInUrl + path, asJson, JSON.stringify(body));
   }
 
   get chats(): boolean {

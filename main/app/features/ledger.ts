@@ -2,23 +2,12 @@ import { range, sumBy } from "es-toolkit";
 import { followBudget } from "#main/batch/controls.ts";
 import { quotePlan } from "#main/batch/quote.ts";
 import type { ScanningStore } from "#main/quota/scanner/scanner.ts";
-import {
-  budgetNamed,
-  deleteBudget,
-  listBudgets,
-  saveBudget,
-  standingOf,
-} from "#main/spend/budgets.ts";
+import { budgetReports, reportOn } from "#main/spend/budget-reports.ts";
+import { budgetNamed, deleteBudget, saveBudget } from "#main/spend/budgets.ts";
 import { reportEntries } from "#main/spend/entry-reports.ts";
 import { liveLeases } from "#main/spend/job-leases.ts";
 import { hourlySpend, record, tokensOf } from "#main/spend/ledger.ts";
-import { type Budget, periodAt } from "#shared/admission/budget.ts";
-import {
-  type BudgetReport,
-  type LedgerEntry,
-  ledgerOperations,
-  type Spend,
-} from "#shared/operations/ledger.ts";
+import { type LedgerEntry, ledgerOperations, type Spend } from "#shared/operations/ledger.ts";
 import { toIso } from "#shared/time.ts";
 import type { Feature } from "../feature.ts";
 
@@ -27,30 +16,17 @@ const LATEST = 500;
 
 export function ledgerFeature(store: ScanningStore): Feature<typeof ledgerOperations> {
   const { db } = store;
-  const reportOn = (budget: Budget): BudgetReport => {
-    const period = periodAt(budget.window, Date.now());
-    const { spent, reserved, headroom } = standingOf(db, budget, "tokens", null, period);
-    return {
-      ...budget,
-      spent,
-      reserved,
-      headroom: budget.tokens === null ? null : headroom,
-      requestsLeft:
-        budget.requests === null ? null : standingOf(db, budget, "requests", null, period).headroom,
-      resetsAt: toIso(period.end),
-    };
-  };
 
   return {
     operations: ledgerOperations,
     handlers: {
       admission_plan: (input) => quotePlan(store, input),
 
-      budgets_list: () => ({ budgets: listBudgets(db).map(reportOn) }),
+      budgets_list: () => ({ budgets: budgetReports(db) }),
 
       budgets_set(budget) {
         db.transaction(() => saveBudget(db, budget) && followBudget(db, budget.name, "changed"));
-        return reportOn(budgetNamed(db, budget.name));
+        return reportOn(db, budgetNamed(db, budget.name));
       },
 
       budgets_delete({ name }) {
@@ -64,7 +40,7 @@ export function ledgerFeature(store: ScanningStore): Feature<typeof ledgerOperat
       ledger_record({ key = null, ...entry }) {
         const budget = budgetNamed(db, entry.budget);
         record(db, { ...entry, key, budget: budget.name, at: Date.now() });
-        return reportOn(budget);
+        return reportOn(db, budget);
       },
 
       async ledger_import({ file, budget }) {

@@ -49,11 +49,7 @@ export function ruleFeature(store: Store): Feature<typeof ruleOperations> {
     handlers: {
       quota_rules_list(_, caller) {
         const list = lister(caller);
-        const { rules, providers } = list.facts;
-        return {
-          rules: rules.map((rule) => list.listing(rule)),
-          providers: providerListings(store, providers),
-        };
+        return { rules: list.all(), providers: providerListings(store, list.facts.providers) };
       },
 
       quota_rules_save: ({ ruleId, position, ...fields }, caller) =>

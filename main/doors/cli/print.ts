@@ -12,7 +12,7 @@ export function print<T>(
   render: (data: T) => string | string[],
 ): void {
   if (json) printJson(data);
-  else printText([render(data)].flat().join("\n"));
+  else printText(render(data));
 }
 
 export function printJson(data: unknown): void {
@@ -22,8 +22,8 @@ export function printJson(data: unknown): void {
 /** Set once text has gone to Node's stream, so that later text cannot overtake it. */
 let usesStream = false;
 
-export function printText(text: string): void {
-  let rest = Buffer.from(`${text}\n`);
+export function printText(lines: string | string[]): void {
+  let rest = Buffer.from(`${[lines].flat().join("\n")}\n`);
   try {
     // Only the stream knows how to write to Windows' console.
     if (!usesStream && !isTerminal("stdout")) rest = rest.subarray(writeSync(1, rest));

@@ -33,7 +33,9 @@ export function stateFile(directory: string): string {
 export function usesKeyring(directory: string): boolean {
   type State = { lastLoggedInUser: object; authTokens: object };
   const { settings } = commentedJsonSettings<State>(stateFile(directory));
-  return Boolean(settings?.lastLoggedInUser) && Object.keys(settings?.authTokens ?? {}).length === 0;
+  return (
+    Boolean(settings?.lastLoggedInUser) && Object.keys(settings?.authTokens ?? {}).length === 0
+  );
 }
 
 export function settingsIn(directory: string): SettingsFile<CopilotSettings> {

@@ -1,4 +1,5 @@
 import type { Database } from "#main/store/database.ts";
+import { manyRows } from "#main/store/many-rows.ts";
 import type { AccountId, Reading } from "#shared/quota/account.ts";
 import { type Gauge, isSameGauge, isSameReset } from "#shared/quota/gauge.ts";
 import type { Stretch } from "#shared/quota/history.ts";
@@ -46,15 +47,14 @@ export class History {
    */
   since(id: AccountId, instant: number): Stretch[] {
     const start = this.at(id, instant)?.firstAt ?? instant;
-    return this.#db
-      .all<Row>(
-        `SELECT first_at, last_at, gauges FROM history
-         WHERE account_id = ? AND first_at BETWEEN ? AND ? ORDER BY first_at`,
-        id,
-        start,
-        Date.now() + DAY,
-      )
-      .map(toStretch);
+    return manyRows<Stretch>(
+      this.#db,
+      `SELECT concat('{"firstAt":', first_at, ',"lastAt":', last_at, ',"gauges":', gauges, '}') AS row
+       FROM history WHERE account_id = ? AND first_at BETWEEN ? AND ? ORDER BY first_at`,
+      id,
+      start,
+      Date.now() + DAY,
+    );
   }
 }
 

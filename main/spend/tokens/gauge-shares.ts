@@ -79,7 +79,8 @@ export function sharesOf(
       spent: each,
     }));
 
-  const from = lookBackFrom(since);
+  // With no reply to share a rise among, there is no rate to learn.
+  const from = bursts.length > 0 ? lookBackFrom(since) : since;
   const known = risesOf(new History(db).since(account.id, from), gauge).filter(
     ({ to }) => to > from,
   );

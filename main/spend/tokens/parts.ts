@@ -3,11 +3,11 @@ import { findProvider } from "#main/providers/providers.ts";
 import { History } from "#main/quota/scanner/history.ts";
 import { ScanRecords } from "#main/quota/scanner/scan-records.ts";
 import type { Database } from "#main/store/database.ts";
+import { manyRows } from "#main/store/many-rows.ts";
 import type { Account, AccountId } from "#shared/quota/account.ts";
 import { isSameReset } from "#shared/quota/gauge.ts";
 import { payerOf, type Start } from "#shared/spend/payer.ts";
 import { MINUTE } from "#shared/time.ts";
-import { manyRows } from "./many-rows.ts";
 
 /** The replies of one conversation, on one model and one account. */
 export interface Part {

@@ -1,8 +1,8 @@
 import type { Database } from "#main/store/database.ts";
+import { manyRows } from "#main/store/many-rows.ts";
 import type { Account } from "#shared/quota/account.ts";
 import type { Tokens } from "#shared/spend/tokens.ts";
 import { MINUTE } from "#shared/time.ts";
-import { manyRows } from "./many-rows.ts";
 import { type Part, partsSince } from "./parts.ts";
 
 /** The replies of one part in one minute. */

@@ -1,7 +1,7 @@
 import type { Database } from "#main/store/database.ts";
+import { manyRows } from "#main/store/many-rows.ts";
 import { isStillRunning, markOf, type ProcessMark } from "#main/system/process-mark.ts";
 import { messageOf } from "#shared/operations/errors.ts";
-import { manyRows } from "./many-rows.ts";
 
 export interface Progress {
   /** In bytes. */

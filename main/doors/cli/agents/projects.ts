@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { isFolder, listProjects } from "#main/projects/projects.ts";
 import { examples, type JsonOption, jsonOption } from "../options.ts";
-import { columns, print } from "../print.ts";
+import { columns, print, printJson, printText } from "../print.ts";
 import { tellUses } from "../tell-uses.ts";
 import { callOnce, withCore } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 import { lookUpProject } from "./lookup.ts";
 
 export function addProjects(program: Command): void {
@@ -17,13 +19,14 @@ export function addProjects(program: Command): void {
     .description("show every project")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      print(options, await callOnce("projects_list", {}), ({ projects }) =>
-        projects.length === 0
-          ? "No project yet."
-          : columns(
-              projects.map((each) => [each.id, each.folder, each.isMissing ? "missing" : ""]),
-            ),
-      );
+      if (options.json) return printJson(await callOnce("projects_list", {}));
+      const projects = await withStore(({ db }) => listProjects(db));
+      const rows = projects.map(({ id, folder }) => [
+        id,
+        folder,
+        isFolder(folder) ? "" : "missing",
+      ]);
+      printText(rows.length === 0 ? "No project yet." : columns(rows));
     });
 
   command

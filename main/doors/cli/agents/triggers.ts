@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { projectListings } from "#main/automation/listings.ts";
 import type { Assignee, Trigger } from "#shared/agents/definitions.ts";
 import { localTimeZone } from "#shared/agents/vocabulary.ts";
 import { dotted, startWords } from "#shared/agents/words.ts";
@@ -9,6 +10,7 @@ import { examples, type JsonOption, jsonOption, minutes } from "../options.ts";
 import { columns, print } from "../print.ts";
 import { paint, say } from "../say.ts";
 import { callOnce, withCore } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 import { briefOf, type BriefOptions, withBriefOptions } from "./brief.ts";
 import { followRun } from "./follow-run.ts";
 import { type InProject, lookUp, named, projectOption, requireProject, within } from "./lookup.ts";
@@ -106,7 +108,9 @@ export function addTriggers(program: Command): void {
 }
 
 async function list(options: JsonOption): Promise<void> {
-  const { projects } = await callOnce("projects_list", {});
+  const projects = options.json
+    ? (await callOnce("projects_list", {})).projects
+    : await withStore(projectListings);
   print(options, { triggers: projects.flatMap((each) => each.triggers) }, ({ triggers }) => {
     if (triggers.length === 0) return "No trigger yet. Add one with `spillway triggers save`.";
     return columns([

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { mapValues } from "es-toolkit";
+import { budgetReports } from "#main/spend/budget-reports.ts";
 import { allowancesOf } from "#shared/admission/batch-words.ts";
 import type { BudgetWindow } from "#shared/admission/budget.ts";
 import { describeRate, describeWindow } from "#shared/admission/words.ts";
@@ -9,9 +10,10 @@ import type { BudgetReport } from "#shared/operations/ledger.ts";
 import { describeReset } from "#shared/quota/words.ts";
 import { tokenCount } from "../amounts.ts";
 import { examples, type JsonOption, jsonOption, minutes } from "../options.ts";
-import { columns, print } from "../print.ts";
+import { columns, print, printJson, printText } from "../print.ts";
 import { tellUses } from "../tell-uses.ts";
 import { callOnce, withCore } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 
 const NO_LIMIT = "none";
 type Limit = number | typeof NO_LIMIT;
@@ -45,10 +47,12 @@ export function addBudgets(program: Command): void {
     .description("show each budget's headroom")
     .addOption(jsonOption())
     .action(async (options: JsonOption) => {
-      print(options, await callOnce("budgets_list", {}), (list) =>
-        list.budgets.length === 0
+      if (options.json) return printJson(await callOnce("budgets_list", {}));
+      const reports = await withStore(({ db }) => budgetReports(db));
+      printText(
+        reports.length === 0
           ? "There are no budgets. `spillway budgets set` makes one."
-          : budgetLines(list.budgets),
+          : budgetLines(reports),
       );
     });
 

@@ -1,5 +1,8 @@
 import { type Command, Option } from "commander";
+import { factsForLaunch } from "#main/launch/gate.ts";
+import { RuleLister } from "#main/launch/rule-listings.ts";
 import { LAUNCH_OVERRIDE } from "#main/policy/stored-controls.ts";
+import { currentFolder } from "#main/system/environment.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { RuleListing } from "#shared/operations/rules.ts";
 import type { Call, Input } from "#shared/operations/table.ts";
@@ -10,9 +13,10 @@ import { templatesFor } from "#shared/rules/templates.ts";
 import { formatInstant } from "#shared/time.ts";
 import { installation } from "../installation.ts";
 import { examples, type JsonOption, jsonOption, minutes, wholeNumber } from "../options.ts";
-import { print, printJson } from "../print.ts";
+import { print, printJson, printText } from "../print.ts";
 import { paint, say, type Tone } from "../say.ts";
 import { callOnce, withCore } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 
 interface SaveOptions extends JsonOption {
   id?: string;
@@ -41,21 +45,7 @@ export function addRules(program: Command): void {
     .command("list", { isDefault: true })
     .description("list the rules, first to last")
     .addOption(jsonOption())
-    .action(async (options: JsonOption) => {
-      const { listed, override } = await withCore(async (call, { store }) => ({
-        listed: await call("quota_rules_list", {}),
-        // Seldom set, and asking would load all that a launch needs.
-        override:
-          store.settings.get(LAUNCH_OVERRIDE) && (await call("launch_controls", {})).override,
-      }));
-      print(options, listed, () =>
-        listed.rules.length > 0
-          ? listed.rules.flatMap(ruleLines)
-          : "No rules yet. Try: spillway rules save --template keep-working",
-      );
-      if (override)
-        say(`An override takes the place of redirects and changes: ${override.text}.`, "amber");
-    });
+    .action(list);
 
   rules
     .command("save [rule]")
@@ -179,6 +169,23 @@ export function addRules(program: Command): void {
         "If the app or `spillway serve` is running, start it again.",
       ]);
     });
+}
+
+function list(options: JsonOption): Promise<void> {
+  return withStore(async (store) => {
+    if (options.json) printJson(await callOnce("quota_rules_list", {}));
+    else {
+      const rules = new RuleLister(store, factsForLaunch(store), currentFolder(store.env)).all();
+      const none = "No rules yet. Try: spillway rules save --template keep-working";
+      printText(rules.length > 0 ? rules.flatMap(ruleLines) : none);
+    }
+
+    // Seldom set, and asking would load every schema.
+    const override =
+      store.settings.get(LAUNCH_OVERRIDE) && (await callOnce("launch_controls", {})).override;
+    if (override)
+      say(`An override takes the place of redirects and changes: ${override.text}.`, "amber");
+  });
 }
 
 async function read(source: string): Promise<unknown> {
