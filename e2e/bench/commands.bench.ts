@@ -18,6 +18,7 @@ const COMMANDS = [
   "batch list",
   "batch status job-0",
   "projects list",
+  "agents list",
   "triggers list",
   "runs list",
   "running",

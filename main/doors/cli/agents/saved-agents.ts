@@ -1,12 +1,16 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { agentsIn, teamsIn } from "#main/projects/project-items.ts";
+import { listProjects } from "#main/projects/projects.ts";
+import { survey } from "#main/quota/accounts/survey.ts";
 import type { SavedAgent } from "#shared/agents/definitions.ts";
 import { PERMISSIONS } from "#shared/agents/vocabulary.ts";
 import { agentWords } from "#shared/agents/words.ts";
 import { examples, type JsonOption, jsonOption } from "../options.ts";
-import { columns, print } from "../print.ts";
+import { columns, print, printJson, printText } from "../print.ts";
 import { paint } from "../say.ts";
-import { withCore } from "../with-core.ts";
+import { callOnce, withCore } from "../with-core.ts";
+import { withStore } from "../with-store.ts";
 import { findProject, type InProject, lookUp, named, projectOption } from "./lookup.ts";
 
 interface SaveOptions extends InProject {
@@ -62,22 +66,23 @@ export function addSavedAgents(program: Command): void {
     );
 }
 
-function list(options: JsonOption): Promise<void> {
-  return withCore(async (call) => {
-    const { providers } = await call("providers_list", {});
-    print(options, await call("projects_list", {}), ({ projects }) => {
-      if (projects.length === 0) return "No project yet. Run `spillway agents save` in a folder.";
-      return projects.flatMap(({ id, name, folder, agents, teams }) => {
-        const nameOf = (agentId: string): string =>
-          agents.find((agent) => agent.id === agentId)?.name ?? agentId;
-        const rows = [
-          ...agents.map((agent) => [agent.name, agentWords(agent, providers)]),
-          ...teams.map((team) => [team.name, `Team: ${team.agentIds.map(nameOf).join(" → ")}`]),
-        ];
-        return [`${paint("bold", name)} (${id})  ${folder}`, ...columns(rows, "  ")];
-      });
+async function list(options: JsonOption): Promise<void> {
+  if (options.json) return printJson(await callOnce("projects_list", {}));
+  const lines = await withStore((store) => {
+    const { providers } = survey(store);
+    return listProjects(store.db).flatMap(({ id, name, folder }) => {
+      const agents = agentsIn(store.db).of(id);
+      const teams = teamsIn(store.db).of(id);
+      const nameOf = (agentId: string): string =>
+        agents.find((agent) => agent.id === agentId)?.name ?? agentId;
+      const rows = [
+        ...agents.map((agent) => [agent.name, agentWords(agent, providers)]),
+        ...teams.map((team) => [team.name, `Team: ${team.agentIds.map(nameOf).join(" → ")}`]),
+      ];
+      return [`${paint("bold", name)} (${id})  ${folder}`, ...columns(rows, "  ")];
     });
   });
+  printText(lines.length === 0 ? "No project yet. Run `spillway agents save` in a folder." : lines);
 }
 
 function save(name: string, options: SaveOptions): Promise<void> {
