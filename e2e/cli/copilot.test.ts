@@ -104,7 +104,7 @@ test.for(["garbage", "crash"])(
 test("a token in a keyring that cron cannot reach is no sign-out", async ({ box }) => {
   keepTokenInKeyring(box.signIn("copilot"));
   const failureWith = async (env) =>
-    (await box.json(["usage", "--refresh"], { env })).accounts[0].failure;
+    (await box.json(["usage", "--refresh"], { env })).accounts.at(-1).failure;
 
   expect(await failureWith({})).toMatchObject({ kind: "unreachable" });
   const onDesktop = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${box.home}/bus` };

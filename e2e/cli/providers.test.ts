@@ -15,7 +15,10 @@ import { describe, expect, test } from "#e2e/support/test.ts";
 import { sample } from "#main/providers/sample-fixtures.ts";
 
 /** The providers' real addresses, which the stand-in answers as the user's proxy. */
-const VIA_PROXY = { env: { SPILLWAY_TEST_ORIGIN: undefined } };
+function viaProxy(box) {
+  box.trustStandIn();
+  return { env: { SPILLWAY_TEST_ORIGIN: undefined } };
+}
 
 async function usageOf(box, id, options = {}, flags = []) {
   const { accounts } = await box.json(["usage", ...flags], options);
@@ -38,7 +41,7 @@ test("every gauge is read through the user's proxy, each key on its own host, an
   box.signIn("grok", { weekly: 42.7 });
   box.signIn("antigravity", { models: { "claude-gpt": 100 } });
 
-  const { accounts } = await box.json(["usage"], VIA_PROXY);
+  const { accounts } = await box.json(["usage"], viaProxy(box));
   const shown = accounts
     .slice(2)
     .map(
@@ -109,6 +112,7 @@ describe("our own requests", () => {
   test("go nowhere when the test origin is not loopback", async ({ box }) => {
     const { id } = box.signIn("opencode");
     // A host that the stand-in answers for, as the proxy, so that a request would be seen.
+    box.trustStandIn();
     const { failure } = await usageOf(box, id, {
       env: { SPILLWAY_TEST_ORIGIN: "https://api.z.ai" },
     });
@@ -123,7 +127,7 @@ describe("second routes", () => {
   test("Grok's billing request, when its CLI gives nothing", async ({ box }) => {
     const grok = box.signIn("grok");
     box.fake("grok", { usage: "garbage" });
-    expect(percents(await usageOf(box, grok.id, VIA_PROXY))).toEqual([20]);
+    expect(percents(await usageOf(box, grok.id, viaProxy(box)))).toEqual([20]);
     expect(grok.usageRequests()).toMatchObject([{ headers: { host: "cli-chat-proxy.grok.com" } }]);
     expect(grok.usageRequests()[0].query.get("format")).toBe("credits");
   });
@@ -159,7 +163,7 @@ describe("second routes", () => {
     const kimi = box.signIn("kimi");
     const file = join(kimi.dir, "config.toml");
     writeFileSync(file, readFileSync(file, "utf8").replace("api.kimi.ai", "api.z.ai"));
-    expect(percents(await usageOf(box, kimi.id, VIA_PROXY))).toEqual([10, 20]);
+    expect(percents(await usageOf(box, kimi.id, viaProxy(box)))).toEqual([10, 20]);
     expect(box.standIn.requests.map(({ headers }) => headers.host).join()).not.toMatch(
       /z\.ai|kimi/,
     );
@@ -167,7 +171,7 @@ describe("second routes", () => {
 
   test("Kimi on the mainland asks the mainland", async ({ box }) => {
     const kimi = box.signIn(mainlandKimiSignIn);
-    await usageOf(box, kimi.id, VIA_PROXY);
+    await usageOf(box, kimi.id, viaProxy(box));
     expect(kimi.usageRequests()).toMatchObject([{ headers: { host: "api.kimi.com" } }]);
   });
 
@@ -218,7 +222,7 @@ describe("Antigravity's polling", () => {
   test("is skipped offline", async ({ box }) => {
     const { id } = box.signIn("antigravity");
     box.standIn.route("HEAD", "/", ({ response }) => void response.destroy());
-    expect((await usageOf(box, id, VIA_PROXY)).failure.message).toContain("offline");
+    expect((await usageOf(box, id, viaProxy(box))).failure.message).toContain("offline");
     expect(callsOf(box, "antigravity", "usage")).toEqual([]);
   });
 });

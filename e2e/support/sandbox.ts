@@ -116,11 +116,7 @@ export class Sandbox {
       standInUrl: standIn.url,
     });
 
-    // Only where it is needed: Node 20 reads every certificate at its start when this is set.
-    if (clis === "real") {
-      this.env.NODE_EXTRA_CA_CERTS = join(this.root, "stand-in.pem");
-      writeFileSync(this.env.NODE_EXTRA_CA_CERTS, standIn.certificate);
-    }
+    if (clis === "real") this.trustStandIn();
     const paths = { user: [layout.clisDir], machine: [layout.nodeDir, ...SYSTEM_PATH] };
     if (ON_WINDOWS) this.onDispose(makeRegistry(this.root, paths));
     else symlinkSync(process.execPath, join(layout.nodeDir, "node"));
@@ -128,6 +124,12 @@ export class Sandbox {
     if (IS_MAC_LIKE_RUN) makeLikeAMac(this);
     this.install("claude");
     this.install("codex");
+  }
+
+  /** For HTTPS. Not in every sandbox: with it, Node 20 reads all certificates at each start. */
+  trustStandIn(): void {
+    this.env.NODE_EXTRA_CA_CERTS = join(this.root, "stand-in.pem");
+    writeFileSync(this.env.NODE_EXTRA_CA_CERTS, this.standIn.certificate);
   }
 
   /** Claude and Codex are there from the start. Any other CLI comes with its first sign-in. */
