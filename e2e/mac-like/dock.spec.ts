@@ -46,6 +46,7 @@ test("scans, terminals, triggers and batches get what a chatty .zshrc sets", asy
   launch,
 }) => {
   const zshrc = `echo Welcome; read "?Update? "; export MY_KEY=$'two\\nlines=2' {ANTHROPIC_API,BATCH}_KEY=made-up; echo read >> ~/reads`;
+  box.trustStandIn();
   const { dock } = await userOfTheDock(box, zshrc);
   await addTrigger(box);
   const {
