@@ -20,6 +20,7 @@ import {
   textOf,
   turnsOf,
 } from "#e2e/support/moves.ts";
+import { withStore } from "#e2e/support/store.ts";
 import { describe, expect, realTest as test } from "#e2e/support/test.ts";
 
 const RESUME = { claude: ["claude", "--resume"], codex: ["codex", "resume"] };
@@ -196,7 +197,10 @@ test("an agent whose conversation cannot be read stays, and says why", async ({ 
   await expect
     .poll(() => readFileSync(history.read(own.dir, id).file, "utf8"))
     .toContain("turn_duration");
-  await agentIn(box);
+  // Until Spillway has seen the prompt in the file, it waits for that instead.
+  const seen = (db) =>
+    db.prepare("SELECT agent ->> '$.watched.conversationId' AS id FROM running").all();
+  await expect.poll(() => withStore(box, seen)).toContainEqual({ id });
   rmSync(history.read(own.dir, id).file);
 
   await box.json(["rules", "save", "--id", "keep-working", '{"condition":{"percent":5}}']);
