@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { addAccount, BLOCK, REDIRECT, rule, useRules, useShims } from "#e2e/support/rules.ts";
-import { keepTokenInKeyring } from "#e2e/support/sign-ins/copilot.ts";
 import { expect, test } from "#e2e/support/test.ts";
 import { addTrigger } from "#e2e/support/triggers.ts";
 
@@ -100,13 +99,3 @@ test.for(["garbage", "crash"])(
     expect(accounts.at(-1)).toMatchObject({ gauges: [], failure: { kind: "unreadable" } });
   },
 );
-
-test("a token in a keyring that cron cannot reach is no sign-out", async ({ box }) => {
-  keepTokenInKeyring(box.signIn("copilot"));
-  const failureWith = async (env) =>
-    (await box.json(["usage", "--refresh"], { env })).accounts.at(-1).failure;
-
-  expect(await failureWith({})).toMatchObject({ kind: "unreachable" });
-  const onDesktop = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${box.home}/bus` };
-  expect(await failureWith(onDesktop)).toMatchObject({ kind: "signed-out" });
-});

@@ -92,14 +92,13 @@ realTest(
   },
 );
 
-realTest(
-  "the real Copilot whose token is in a locked Keychain is not signed out",
-  async ({ box }) => {
-    const copilot = box.signIn("copilot");
-    keepTokenInKeyring(copilot);
-    expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject(LOCKED);
+realTest("the real Copilot with no keyring in reach is not signed out", async ({ box }) => {
+  const copilot = box.signIn("copilot");
+  keepTokenInKeyring(copilot);
+  expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject({
+    failure: { kind: "unreachable", message: expect.stringContaining("cannot be opened") },
+  });
 
-    copilot.signOut();
-    expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject({ status: "signed-out" });
-  },
-);
+  copilot.signOut();
+  expect(await usageOf(box, copilot, OVER_SSH)).toMatchObject({ status: "signed-out" });
+});

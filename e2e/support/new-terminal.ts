@@ -14,7 +14,7 @@ export function inNewTerminal(
   return box.shell(line, { ...options, env: { PATH: newWindowsPath(box), ...options.env } });
 }
 
-export function newWindowsPath({ env }: Sandbox): string {
+function newWindowsPath({ env }: Sandbox): string {
   return (["machine", "user"] as const)
     .flatMap((owner) => expandedFolders(readStoredPath(owner, env), env))
     .join(delimiter);

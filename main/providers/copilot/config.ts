@@ -29,15 +29,6 @@ export function stateFile(directory: string): string {
   return join(directory, "config.json");
 }
 
-/** The file names a login, and holds no token for it. */
-export function usesKeyring(directory: string): boolean {
-  type State = { lastLoggedInUser: object; authTokens: object };
-  const { settings } = commentedJsonSettings<State>(stateFile(directory));
-  return (
-    Boolean(settings?.lastLoggedInUser) && Object.keys(settings?.authTokens ?? {}).length === 0
-  );
-}
-
 export function settingsIn(directory: string): SettingsFile<CopilotSettings> {
   return commentedJsonSettings(join(directory, "settings.json"));
 }

@@ -1,6 +1,6 @@
 import { MINUTE } from "#shared/time.ts";
 import { ONE_DEFAULT_ACCOUNT, type Provider, USUAL_POLLING } from "../provider.ts";
-import { defaultDirectory, stateFile, usesKeyring } from "./config.ts";
+import { defaultDirectory, stateFile } from "./config.ts";
 import { copilotLaunch } from "./launch.ts";
 import { copilotModelLogic, EFFORTS, FAMILIES } from "./models.ts";
 import { isGoProgram } from "./namesake.ts";
@@ -29,7 +29,6 @@ export const copilot: Provider = {
     directoryVariable: "COPILOT_HOME",
     // It names the login even where a keyring holds the token.
     signInFile: stateFile,
-    usesKeyring,
     signInArgs: ["login"],
     isNamesake: isGoProgram,
     setUp: COPILOT_SET_UP,

@@ -23,6 +23,14 @@ test.for([
   expect(scan).toMatchObject({ reading: rest, identity: { email: "sample-user" } });
 });
 
+test("a keyring that cannot be opened is named, and is no outage at GitHub", () => {
+  const authErrors = ["Saved sign-in could not be read from credential storage."];
+  expect(toScan({ authErrors }, 0).failure).toEqual({
+    kind: "unreachable",
+    message: expect.stringContaining("keyring"),
+  });
+});
+
 test.for([
   ["an outage", authIn("outage"), "unreachable"],
   ["no network", { authErrors: ["network fetch failed"] }, "unreachable"],

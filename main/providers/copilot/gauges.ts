@@ -70,6 +70,8 @@ export function toScan(result: unknown, now: number): Scan {
     return failed("throttled", "GitHub asks us to read Copilot's usage less often.");
   if (complaints.includes("(401)"))
     return failed("signed-out", "GitHub refuses Copilot's sign-in. Sign in again.");
+  if (complaints.includes("credential storage"))
+    return failed("unreachable", "The keyring with Copilot's sign-in cannot be opened here.");
   if (complaints) {
     const status = /\((\d{3})\)/.exec(complaints)?.[1];
     const why = status ? `answered with status ${status}` : "could not be reached";

@@ -28,11 +28,6 @@ export async function scan(context: ScanContext): Promise<Scan> {
   return reply && !reply.error ? toScan(reply.result, Date.now()) : unreadable("Copilot");
 }
 
-/** The CLI says nothing of it. Linux's keyring is reached over the desktop's bus, which cron lacks. */
-export async function cannotOpenKeyring({ env }: ScanContext): Promise<boolean> {
-  return system.name === "linux" && !env.DBUS_SESSION_BUS_ADDRESS;
-}
-
 const Listed = z.object({
   id: z.string(),
   name: z.string().optional().catch(undefined),
