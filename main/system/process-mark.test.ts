@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { DAY, HOUR } from "#shared/time.ts";
 import { isStillRunning, markOf } from "./process-mark.ts";
+import { isAlive } from "./processes.ts";
 
 afterEach(() => void vi.useRealTimers());
 
@@ -22,6 +24,20 @@ test.runIf(process.platform === "linux")(
   () => {
     const mark = String(markOf(process.pid)).replace(/^\S+/, "another-boot");
     expect(isStillRunning(process.pid, mark)).toBe(false);
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "a process that has ended does not run, though nothing reaps it",
+  async ({ onTestFinished }) => {
+    const parent = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
+    onTestFinished(() => void parent.kill());
+    const pid = Number(String(await once(parent.stdout, "data")));
+    await expect.poll(() => readFileSync(`/proc/${parent.pid}/comm`, "utf8")).toBe("sleep\n");
+    process.kill(pid);
+
+    await expect.poll(() => isStillRunning(pid)).toBe(false);
+    expect(isAlive(pid)).toBe(true);
   },
 );
 

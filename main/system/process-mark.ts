@@ -29,8 +29,8 @@ export function thisProcess(): MarkedProcess {
   return { pid: process.pid, mark: markOf(process.pid) };
 }
 
-/** Whether the very process that was marked still runs. */
-export function isStillRunning(pid: number, mark: ProcessMark | undefined): boolean {
+/** Whether the very process that was marked still runs, or with no mark, any that has its id. */
+export function isStillRunning(pid: number, mark?: ProcessMark): boolean {
   if (!isAlive(pid) || system.processes.isZombie(pid)) return false;
   if (mark === undefined) return true;
   if (typeof mark === "string") return mark === markOf(pid);

@@ -1,6 +1,6 @@
 import { SECOND } from "#shared/time.ts";
 
-/** Whether any process has this id. For an id that was stored, ask `isStillRunning`. */
+/** True too of one that has ended and is not yet reaped, which `isStillRunning` tells apart. */
 export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
