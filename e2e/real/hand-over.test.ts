@@ -39,6 +39,9 @@ async function handOver(box, to) {
   const done = async () => (await movesIn(box)).filter(({ outcome }) => outcome === "done").length;
   const before = await done();
   await agentIn(box);
+  // As just after a first prompt, when Spillway has yet to see the conversation.
+  const forget = "UPDATE running SET agent = json_replace(agent, '$.watched.conversationId', NULL)";
+  await withStore(box, (db) => db.exec(forget));
   await box.json(["handover", "--to", to]);
   await expect.poll(done, { interval: 1000 }).toBe(before + 1);
 }

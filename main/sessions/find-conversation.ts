@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { HandOvers, isSameConversation } from "#main/launch/hand-overs.ts";
 import { RunningAgents } from "#main/launch/running-agents.ts";
 import type { ConversationAddress } from "#main/providers/history/history.ts";
@@ -8,6 +9,10 @@ import { accountsOf, directoryOf } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
 import { statOf } from "#main/system/files.ts";
 import { OperationError } from "#shared/operations/errors.ts";
+import { SECOND } from "#shared/time.ts";
+
+/** A holder names a new conversation only at its next look. */
+const HOLDER_SEES_IT_WITHIN = 2 * SECOND;
 
 export interface FoundConversation {
   address: ConversationAddress;
@@ -23,10 +28,6 @@ export async function findConversation(
   store: Store,
   { target, name, here }: { target: Provider; name: string | null; here: Invocation },
 ): Promise<FoundConversation> {
-  const watched = new RunningAgents(store.db).list().filter((agent) => agent.watched);
-  const holderOf = (id: string): number | null =>
-    watched.find((agent) => agent.watched?.conversationId === id)?.pid ?? null;
-
   const sources = PROVIDERS.filter((provider) => name !== null || provider !== target);
   const found = (
     await Promise.all(sources.map((each) => candidatesOf(store, each, name, here)))
@@ -38,7 +39,7 @@ export async function findConversation(
     throw new OperationError("not-found", `This folder has no conversation ${what}.`);
   }
 
-  const pid = holderOf(best.address.id);
+  const pid = await holderOf(store, best.address, here.cwd);
   if (pid === null && !best.isOfThisFolder)
     throw new OperationError(
       "invalid",
@@ -53,7 +54,26 @@ export async function findConversation(
       "conflict",
       `That conversation is ${target.name}'s already, as ${address.id}.`,
     );
-  return { address, pid: holderOf(address.id) };
+  return {
+    address,
+    pid: address === best.address ? pid : await holderOf(store, address, here.cwd),
+  };
+}
+
+/** Waits while an agent in this folder may have it, or it would go on in two CLIs at once. */
+async function holderOf(
+  store: Store,
+  { provider, id }: ConversationAddress,
+  cwd: string,
+): Promise<number | null> {
+  for (const deadline = Date.now() + HOLDER_SEES_IT_WITHIN; ; await sleep(SECOND / 10)) {
+    const watched = new RunningAgents(store.db).list().filter((agent) => agent.watched);
+    const holder = watched.find((agent) => agent.watched?.conversationId === id);
+    if (holder) return holder.pid;
+
+    const mayHaveIt = watched.some((agent) => agent.provider === provider && agent.cwd === cwd);
+    if (!mayHaveIt || Date.now() > deadline) return null;
+  }
 }
 
 async function candidatesOf(
