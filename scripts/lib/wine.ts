@@ -7,12 +7,14 @@ import { type Command, Failure, hasProgram, run, say } from "./run.ts";
 import { installSystemPackages } from "./system-packages.ts";
 
 const PACKAGE = "e2e/windows-node";
+/** Without the preloader, a process now and then finds an address that it needs taken, and fails. */
+const WINE_PACKAGES = ["wine", "wine64", "wine64-preloader"];
 
 /** Null when Wine is ready, else why it cannot be had here. */
 export async function ensureWine(): Promise<string | null> {
   if (process.platform !== "linux" || process.arch !== "x64") return "Wine needs Linux on x64.";
   try {
-    if (!hasProgram("wineserver")) await installSystemPackages("Wine", ["wine", "wine64"]);
+    if (!hasProgram("wineserver")) await installSystemPackages("Wine", WINE_PACKAGES);
   } catch (error) {
     if (error instanceof Failure) return error.message;
     throw error;
