@@ -47,17 +47,14 @@ export async function findConversation(
     );
 
   const records = pid === null ? new HandOvers(store).from(best.address.provider) : [];
-  const address =
-    records.find(({ from }) => isSameConversation(from, best.address))?.to ?? best.address;
+  const handedTo = records.find(({ from }) => isSameConversation(from, best.address))?.to;
+  const address = handedTo ?? best.address;
   if (address.provider === target.id)
     throw new OperationError(
       "conflict",
       `That conversation is ${target.name}'s already, as ${address.id}.`,
     );
-  return {
-    address,
-    pid: address === best.address ? pid : await holderOf(store, address, here.cwd),
-  };
+  return { address, pid: handedTo ? await holderOf(store, handedTo, here.cwd) : pid };
 }
 
 /** Waits while an agent in this folder may have it, or it would go on in two CLIs at once. */

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { DAY, HOUR } from "#shared/time.ts";
-import { isStillRunning, markOf } from "./process-mark.ts";
+import { hasEnded, isStillRunning, markOf } from "./process-mark.ts";
 import { isAlive } from "./processes.ts";
 
 afterEach(() => void vi.useRealTimers());
@@ -37,6 +37,7 @@ test.runIf(process.platform === "linux")(
     process.kill(pid);
 
     await expect.poll(() => isStillRunning(pid)).toBe(false);
+    expect(hasEnded(pid)).toBe(true);
     expect(isAlive(pid)).toBe(true);
   },
 );

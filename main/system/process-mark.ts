@@ -29,9 +29,14 @@ export function thisProcess(): MarkedProcess {
   return { pid: process.pid, mark: markOf(process.pid) };
 }
 
-/** Whether the very process that was marked still runs, or with no mark, any that has its id. */
-export function isStillRunning(pid: number, mark?: ProcessMark): boolean {
-  if (!isAlive(pid) || system.processes.isZombie(pid)) return false;
+/** Whether no process runs under this id. For an id that we stored, ask `isStillRunning`. */
+export function hasEnded(pid: number): boolean {
+  return !isAlive(pid) || system.processes.isZombie(pid);
+}
+
+/** Whether the very process that was marked still runs. */
+export function isStillRunning(pid: number, mark: ProcessMark | undefined): boolean {
+  if (hasEnded(pid)) return false;
   if (mark === undefined) return true;
   if (typeof mark === "string") return mark === markOf(pid);
 

@@ -1,6 +1,6 @@
 import { SECOND } from "#shared/time.ts";
 
-/** True too of one that has ended and is not yet reaped, which `isStillRunning` tells apart. */
+/** True too of one that has ended and is not yet reaped, which `hasEnded` tells apart. */
 export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { canonical, entriesOf, statOf } from "#main/system/files.ts";
-import { isStillRunning } from "#main/system/process-mark.ts";
+import { hasEnded } from "#main/system/process-mark.ts";
 import type { ConversationFiles, StoredConversation } from "../conversation-files.ts";
 import { bytesAt } from "../limit-traces.ts";
 import { jsonSettings } from "../settings-files.ts";
@@ -41,7 +41,7 @@ export const transcripts = {
       const file = join(directory, "sessions", name);
       const { pid, sessionId } =
         jsonSettings<{ pid: number; sessionId: string }>(file).settings ?? {};
-      return pid && sessionId && isStillRunning(pid) ? [sessionId] : [];
+      return pid && sessionId && !hasEnded(pid) ? [sessionId] : [];
     }),
 } satisfies ConversationFiles;
 

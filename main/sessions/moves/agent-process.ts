@@ -10,7 +10,7 @@ import { CannotFollow, type Invocation } from "#main/providers/launch-syntax.ts"
 import type { Provider } from "#main/providers/provider.ts";
 import { directoryNamedBy } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
-import { isStillRunning } from "#main/system/process-mark.ts";
+import { hasEnded } from "#main/system/process-mark.ts";
 import { system } from "#main/system/this-system.ts";
 import type { AgentFacts } from "#shared/agents/next-step.ts";
 import type { AccountId } from "#shared/quota/account.ts";
@@ -102,7 +102,7 @@ export class AgentProcess {
 
   backgroundCommands(): BackgroundCommand[] {
     const found = this.#answers.to("commands", () => this.watcher.backgroundCommands());
-    return found.filter(({ pid }) => isStillRunning(pid));
+    return found.filter(({ pid }) => !hasEnded(pid));
   }
 
   look(): AgentFacts | null {

@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IPty, spawn } from "@lydell/node-pty";
-import { isStillRunning } from "#main/system/process-mark.ts";
+import { hasEnded } from "#main/system/process-mark.ts";
 import { descendantsOf } from "#main/system/process-tree.ts";
 import { sendSignal } from "#main/system/processes.ts";
 import { EXIT_ONCE_READ, onOutput, TELL_AND_STOP } from "#main/system/pty-output.ts";
@@ -133,8 +133,7 @@ export class HostedAgent {
     if (await this.runsFor(TIME_TO_EXIT)) this.signal("SIGKILL", "group");
     await this.ended;
     // A launcher ends at once, while the program behind it still writes its conversation down.
-    while (signalled.some((pid) => isStillRunning(pid)) && Date.now() < deadline)
-      await sleep(SECOND / 50);
+    while (!signalled.every(hasEnded) && Date.now() < deadline) await sleep(SECOND / 50);
   }
 
   /** The shell tells us just before it stops, and would miss a signal to continue until then. */
