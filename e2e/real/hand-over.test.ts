@@ -195,18 +195,16 @@ test("an agent whose conversation cannot be read stays, and says why", async ({ 
   const { own, other } = await claudeAndCodex(box, "claude");
   const terminal = await open(box, "claude");
   await work(terminal, own, "heron");
+  // A draft holds the agent, and is named only once the prompt is known to be in the file.
+  terminal.type("otter");
+  await terminal.waitFor("otter");
+  await box.json(["rules", "save", "--id", "keep-working", '{"condition":{"percent":5}}']);
+  await expect.poll(async () => (await agentIn(box)).moves.waitingFor).toContain("or cleared");
+
   const history = await historyOf("claude");
   const { id } = history.latest(own.dir, box.project, { headless: false });
-  await expect
-    .poll(() => readFileSync(history.read(own.dir, id).file, "utf8"))
-    .toContain("turn_duration");
-  // Until Spillway has seen the prompt in the file, it waits for that instead.
-  const seen = (db) =>
-    db.prepare("SELECT agent ->> '$.watched.conversationId' AS id FROM running").all();
-  await expect.poll(() => withStore(box, seen)).toContainEqual({ id });
   rmSync(history.read(own.dir, id).file);
-
-  await box.json(["rules", "save", "--id", "keep-working", '{"condition":{"percent":5}}']);
+  terminal.type("\x15");
   await terminal.waitFor(/(no\s+conversation|can\s+be\s+read)[^]*This\s+agent\s+stays/);
   expect(other.turns()).toEqual([]);
 });
