@@ -7,7 +7,7 @@ import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import { accountsOf, directoryOf } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
-import { statOf } from "#main/system/files.ts";
+import { canonical, statOf } from "#main/system/files.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import { SECOND } from "#shared/time.ts";
 
@@ -68,7 +68,9 @@ async function holderOf(
     const holder = watched.find((agent) => agent.watched?.conversationId === id);
     if (holder) return holder.pid;
 
-    const mayHaveIt = watched.some((agent) => agent.provider === provider && agent.cwd === cwd);
+    const mayHaveIt = watched.some(
+      (agent) => agent.provider === provider && canonical(agent.cwd) === canonical(cwd),
+    );
     if (!mayHaveIt || Date.now() > deadline) return null;
   }
 }
