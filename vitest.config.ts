@@ -25,7 +25,7 @@ function project(
 /** `npm run test:mac-like` has tests of its own, and repeats these others and the tagged ones. */
 const MAC_LIKE = [
   "e2e/mac-like/*.test.ts",
-  "e2e/cli/{shims,shims-in-shells,transparency,moves,second-account}.test.ts",
+  "e2e/cli/{shims*,transparency,moves,second-account}.test.ts",
 ];
 
 export default defineConfig({

@@ -59,6 +59,8 @@ interface AccountLayout {
   signInArgs: readonly string[];
   /** Where the maker's own installer puts the program, under the home folder. */
   installFolders?: readonly string[];
+  /** Another name that the maker's installer links to the program. Other makers may use it too. */
+  secondName?: string;
   /** Whether this program is another maker's that has the same name. A shim asks, so it is quick. */
   isNamesake?(program: string): boolean;
   /** What a directory that we make shares with the default one. For a CLI with many accounts. */

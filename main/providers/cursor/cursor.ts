@@ -7,7 +7,6 @@ import { signInDirectory, tokenFile } from "./places.ts";
 export const cursor: Provider = {
   id: "cursor",
   name: "Cursor",
-  // It is `agent` too, but Grok's installer can take that name.
   command: "cursor-agent",
   sign: "box",
   windows: ["monthly"],
@@ -32,6 +31,7 @@ export const cursor: Provider = {
     signInFile: (directory, env) => tokenFile(directory, env),
     signInArgs: ["login"],
     installFolders: ["AppData/Local/cursor-agent"],
+    secondName: "agent",
     credentialVariables: KEY_VARIABLES,
   },
   // Time for a person to answer the keychain's question.

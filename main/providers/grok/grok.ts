@@ -29,6 +29,7 @@ export const grok: Provider = {
     signInArgs: ["login"],
     installFolders: [".grok/bin"],
     setUp: GROK_SET_UP,
+    secondName: "agent",
     credentialVariables: CREDENTIAL_VARIABLES,
   },
   polling: USUAL_POLLING,

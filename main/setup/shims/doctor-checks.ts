@@ -4,6 +4,7 @@ import type { Store } from "#main/store/store.ts";
 import type { Check } from "#shared/operations/setup.ts";
 import { adviceFor } from "#shared/shim-words.ts";
 import { checkShims } from "./reach.ts";
+import { secondNamesWithoutShim } from "./second-names.ts";
 import { shimsCallAnotherCopy } from "./shims.ts";
 import { windowsLimits } from "./windows/reach.ts";
 
@@ -25,7 +26,8 @@ export async function shimChecks(store: Store, providers: readonly Provider[]): 
     check(obstacle.kind === "no-answer" ? "warning" : "problem", adviceFor(obstacle)),
   );
   const missing = providers.find((it) => !commands.includes(it.command) && isInstalled(store, it));
-  if (missing) checks.push(check("warning", `\`${missing.command}\` has none. ${install}`));
+  const name = missing?.command ?? secondNamesWithoutShim(store, report.directory)[0];
+  if (name) checks.push(check("warning", `\`${name}\` has none. ${install}`));
   if (shimsCallAnotherCopy(store))
     checks.push(check("warning", `They call another copy of Spillway. ${install}`));
   if (checks.length === 0)

@@ -44,7 +44,43 @@ done
   exit ${EXIT.failed} ;;
 esac
 [ -n "$SPILLWAY_TRIED" ] || echo "Spillway warning: it is gone or broken, so ${command} starts without quota rules. Run \\\`spillway shims install\\\`, or delete $0." >&2
-spillway_path=$PATH${program === null ? "" : `:${quote(dirname(program))}`}
+${findReal(command, program)}
+SPILLWAY_TRIED=$SPILLWAY_TRIED:$spillway_real: PATH=$spillway_path exec "$spillway_real" "$@"
+`;
+}
+
+export interface SecondNameRecipe {
+  name: string;
+  /** The commands that it may be a link to. */
+  commands: string[];
+  shimFolder: string;
+  program: string | null;
+}
+
+/**
+ * Each installer takes the name from the one before, so every launch asks who has it now. Being the
+ * same file is not enough: Volta and mise link all their commands to one program.
+ */
+export function secondNameShim({ name, commands, shimFolder, program }: SecondNameRecipe): string {
+  return `#!/bin/sh
+# ${SHIM_MARK}: passes \`${name}\` through your quota rules, if it is ${commands.join(" or ")}.
+${findReal(name, program)}
+spillway_file=$(command -p readlink -f "$spillway_real")
+for spillway_command in ${commands.join(" ")}; do
+  case \${spillway_file##*/} in "$spillway_command"*) ;; *) continue ;; esac
+  spillway_shim=${quote(shimFolder)}/$spillway_command
+  for spillway_folder in $spillway_path; do
+    [ "$spillway_real" -ef "$spillway_folder/$spillway_command" ] && [ -x "$spillway_shim" ] &&
+      exec "$spillway_shim" "$@"
+  done
+done
+SPILLWAY_TRIED=$SPILLWAY_TRIED:$spillway_real: exec "$spillway_real" "$@"
+`;
+}
+
+/** Sets `spillway_real` to the first program that is no shim of ours and has not sent us back. */
+function findReal(command: string, program: string | null): string {
+  return `spillway_path=$PATH${program === null ? "" : `:${quote(dirname(program))}`}
 spillway_real=
 set -f
 IFS=:
@@ -56,7 +92,5 @@ for spillway_folder in $spillway_path; do
   spillway_real=$spillway_next
   case $SPILLWAY_TRIED in *":$spillway_next:"*) ;; *) break ;; esac
 done
-[ -n "$spillway_real" ] || { echo "${command}: not found. Add its folder to PATH." >&2; exit 127; }
-SPILLWAY_TRIED=$SPILLWAY_TRIED:$spillway_real: PATH=$spillway_path exec "$spillway_real" "$@"
-`;
+[ -n "$spillway_real" ] || { echo "${command}: not found. Add its folder to PATH." >&2; exit 127; }`;
 }

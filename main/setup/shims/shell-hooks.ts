@@ -8,13 +8,15 @@ export interface HookRecipe {
   /** Holds a ready shim for each command in `awaited`, to copy once its CLI is installed. */
   spareFolder: string;
   awaited: string[];
+  /** These have a spare too, to copy along if the name is a link to that CLI. */
+  secondNames: string[];
 }
 
 /**
  * For sh, bash and zsh. It runs before every prompt, so it uses built-in commands alone, but for
- * the one `cp` when a CLI has appeared.
+ * `cp` when a CLI has appeared.
  */
-export function shHook({ shimFolder, spareFolder, awaited }: HookRecipe): string {
+export function shHook({ shimFolder, spareFolder, awaited, secondNames }: HookRecipe): string {
   return `# Written by Spillway. It keeps the shims first on PATH, and gives a newly installed CLI its shim.
 _spillway_shims=${quote(shimFolder)}
 _spillway_spares=${quote(spareFolder)}
@@ -34,6 +36,11 @@ _spillway_refresh() {
       if [ -f "$_spillway_folder/$_spillway_name" ] && [ ! -e "$_spillway_shims/$_spillway_name" ] &&
         [ -f "$_spillway_spares/$_spillway_name" ]; then
         command -p cp "$_spillway_spares/$_spillway_name" "$_spillway_shims/" 2>/dev/null || :
+        for _spillway_second in ${secondNames.join(" ")}; do
+          [ "$_spillway_folder/$_spillway_second" -ef "$_spillway_folder/$_spillway_name" ] &&
+            [ ! -e "$_spillway_shims/$_spillway_second" ] &&
+            command -p cp "$_spillway_spares/$_spillway_second" "$_spillway_shims/" 2>/dev/null || :
+        done
         hash -r 2>/dev/null || :
       fi
     done
@@ -62,14 +69,21 @@ fi
 `;
 }
 
-export function fishHook({ shimFolder, spareFolder, awaited }: HookRecipe): string {
+export function fishHook({ shimFolder, spareFolder, awaited, secondNames }: HookRecipe): string {
   return `# Written by Spillway. It keeps the shims first on PATH, and gives a newly installed CLI its shim.
 function ${PROMPT_HOOK} --on-variable PATH --on-event fish_prompt
     set -l shims ${quote(shimFolder)}
     set -l spares ${quote(spareFolder)}
     for name in ${awaited.join(" ")}
         if not test -e $shims/$name; and test -f $spares/$name; and command -q $name
+            set -l program (builtin realpath (command -s $name))
             command cp $spares/$name $shims/ 2>/dev/null
+            for second in ${secondNames.join(" ")}
+                if not test -e $shims/$second; and command -q $second
+                    and test (builtin realpath (command -s $second)) = $program
+                    command cp $spares/$second $shims/ 2>/dev/null
+                end
+            end
         end
     end
     test "$PATH[1]" = $shims; and return

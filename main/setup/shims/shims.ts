@@ -13,6 +13,7 @@ import { system } from "#main/system/this-system.ts";
 import { OperationError } from "#shared/operations/errors.ts";
 import type { ShimsStatus } from "#shared/operations/setup.ts";
 import { type ShimRecipe, shShim } from "./scripts.ts";
+import { secondNames, writeSecondNameShims } from "./second-names.ts";
 import { hasLine } from "./shell-file.ts";
 import { fishHook, shHook } from "./shell-hooks.ts";
 import {
@@ -158,7 +159,9 @@ function writeHooks(
       mode: 0o755,
     });
 
-  const recipe = { shimFolder: directory, spareFolder, awaited };
+  writeSecondNameShims(store, directory, spareFolder);
+
+  const recipe = { shimFolder: directory, spareFolder, awaited, secondNames: secondNames() };
   replaceFile(join(hookFolder(store), "hook.sh"), shHook(recipe));
   replaceFile(join(hookFolder(store), "hook.fish"), fishHook(recipe));
 }
@@ -186,7 +189,8 @@ export function uninstallShims(store: Store, given: string | undefined): ShimsSt
   }
   for (const folder of folders) {
     const files = PROVIDERS.flatMap((provider) => shimFiles(folder, provider));
-    for (const file of files.filter(isShim)) rmSync(file);
+    const others = secondNames().map((name) => join(folder, name));
+    for (const file of [...files, ...others].filter(isShim)) rmSync(file);
     if (system.isPosix) continue;
     for (const { command } of PROVIDERS) removeNames(folder, command);
     takeOffUserPath(store, folder);
