@@ -168,7 +168,8 @@ describe.for(Object.keys(CLIS))("%s", (provider) => {
     await expect.poll(() => turnsOf(own)).toHaveLength(1);
     for (const task of ["heron-task", "otter-task", "stoat-task"]) {
       await send(terminal, task, cli.queueKey);
-      await sleep(500);
+      // The turn ends before Spillway can be sure to have seen the last one in the queue.
+      await sleep(task === "stoat-task" ? 100 : 500);
     }
 
     // After a limit, Codex reads its usage before it sends the next.

@@ -26,6 +26,8 @@ export interface WatchedAgent {
   openFilesOf(pid: number): string[];
   /** The rows of its screen. Null while a menu hides the input box, and what stands above that. */
   screen(): { rows: string[]; hasDraft: boolean } | null;
+  /** How often the user has pressed a key that may have sent a message. */
+  messagesSent(): number;
 }
 
 export interface ConversationWatcher {

@@ -76,6 +76,7 @@ export class AgentProcess {
       processes: () => this.#answers.to("processes", () => this.agent.processes()),
       openFilesOf: (pid) =>
         this.#answers.to(`files of ${pid}`, () => system.processes.openFilesOf(pid)),
+      messagesSent: () => this.agent.outbox.sent,
       screen: () => {
         const { inputBox, rows } = this.agent.screen;
         return inputBox === "unclear" ? null : { rows, hasDraft: inputBox === "text" };

@@ -98,12 +98,12 @@ export class Move implements Trial {
     if (!home) throw new Error("Its account has been removed.");
 
     // What the user sent there is only in the new copy.
-    const hasNewTurns = isCrossing(this.departure) ? failed?.agent.outbox.wasUsed : failed?.state;
+    const hasNewTurns = isCrossing(this.departure) ? failed?.agent.outbox.sent : failed?.state;
     const whole =
       failed && hasNewTurns ? await this.#planReturn(failed, home).catch(() => null) : null;
     if (!hasNewTurns) this.abandon();
     const plan = whole ?? (await planResume(this.#session, this.old, home, null));
-    const isWhole = whole !== null || !failed?.agent.outbox.wasUsed;
+    const isWhole = whole !== null || !failed?.agent.outbox.sent;
     return { back: await this.#begin(plan, this.old.place, this.#limit), isWhole };
   }
 

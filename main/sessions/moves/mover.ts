@@ -195,7 +195,8 @@ export class Mover {
 
     // A scheduled task or a finished command can begin a turn with no key pressed.
     const agent = old.look();
-    const isAsItWas = agent && !agent.isBusy && old.state?.promptedAt === before?.promptedAt;
+    const isAtRest = agent && !agent.isBusy && !agent.hasQueue;
+    const isAsItWas = isAtRest && old.state?.promptedAt === before?.promptedAt;
     if (!isAsItWas || old.agent.ending) return move.abandon();
     await move.leave();
     if (terminal.isEnding) return move.abandon();

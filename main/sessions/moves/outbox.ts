@@ -6,8 +6,8 @@ import type { InputBox } from "./input-box.ts";
  * such a sign closes the gap, however long it takes.
  */
 export class Outbox {
-  /** Whether the user has sent this agent anything. */
-  wasUsed = false;
+  /** How many messages the user has sent this agent. */
+  sent = 0;
   #sentAt: number | null = null;
 
   get isEmpty(): boolean {
@@ -16,7 +16,7 @@ export class Outbox {
 
   add(now: number): void {
     this.#sentAt = now;
-    this.wasUsed = true;
+    this.sent++;
   }
 
   /** `box` is null while the user types, when the screen may not have caught up. */
