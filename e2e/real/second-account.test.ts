@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFiles } from "#e2e/support/lived-in/files.ts";
 import { CODEX_MODEL, EARLIER, livedIn, NOTES } from "#e2e/support/lived-in/lived-in.ts";
@@ -99,9 +99,10 @@ describe("Claude", () => {
     await box.terminal(["claude", "-c"], { env }).waitFor("by-name", 60_000);
     expect(turnsOf(claude)).toEqual([]);
 
+    // A repository of its own, since Codex's sandbox can leave a `.git` in /tmp, above every test.
     const untrusted = join(box.home, "elsewhere");
-    mkdirSync(untrusted);
-    await box.terminal(["claude"], { cwd: untrusted }).waitFor("Trust this folder?", 60_000);
+    await box.run(["git", "init", untrusted]);
+    await box.terminal(["claude"], { cwd: untrusted }).waitFor(/Trust this \w+\?/, 60_000);
   });
 
   test("rewinds on the spare a file that it changed on the first account", async ({ box }) => {
