@@ -5,7 +5,7 @@ import { BLOCK, rule, useRules, useShims } from "#e2e/support/rules.ts";
 import { expect, test } from "#e2e/support/test.ts";
 
 const STRANGER = '#!/bin/sh\necho "${0##*/} of another maker: $*"; cat; exit 3\n';
-const blocking = (provider) => rule(`stop-${provider}`, BLOCK, { provider, percent: 1 });
+const NO_GROK = rule("stop", BLOCK, { provider: "grok", percent: 1 });
 
 function link(box, name, to) {
   rmSync(join(box.clisDir, name), { force: true });
@@ -15,19 +15,18 @@ function link(box, name, to) {
 test("`agent` obeys the rules of whichever CLI has the name now", async ({ box }) => {
   box.signIn("cursor");
   box.signIn("grok");
-  link(box, "agent", "cursor-agent");
-  await useRules(box, blocking("cursor"));
+  link(box, "agent", "grok");
+  await useRules(box, NO_GROK);
   const shim = join(await useShims(box), "agent");
 
   expect((await box.shell("agent -p hi")).code).toBe(75);
   const cron = await box.run([shim, "-p", "hi"], { env: { PATH: "/usr/bin:/bin" } });
   expect([cron.code, box.launches()]).toEqual([75, []]);
 
-  link(box, "agent", "grok");
-  expect((await box.shell("agent -p 'a: *'")).stdout).toBe("fake grok as default\n");
+  link(box, "agent", "cursor-agent");
+  expect((await box.shell("agent -p 'a: *'")).stdout).toBe("fake cursor as default\n");
   expect(box.launches()).toMatchObject([{ argv: ["-p", "a: *"] }]);
-  await useRules(box, blocking("grok"));
-  expect((await box.shell("agent -p hi")).code).toBe(75);
+  expect((await box.spillway(["activity"])).stdout).toContain("Launching on Cursor");
 
   await box.json(["shims", "uninstall"]);
   expect(existsSync(shim)).toBe(false);
@@ -39,7 +38,7 @@ test.for([
 ])("another maker's `agent` is left alone when $when", async ({ links }, { box }) => {
   box.signIn("grok");
   link(box, "agent", "grok");
-  await useRules(box, blocking("grok"));
+  await useRules(box, NO_GROK);
   const shim = join(await useShims(box), "agent");
   writeFileSync(join(box.home, "launcher"), STRANGER, { mode: 0o755 });
   for (const name of links) link(box, name, join(box.home, "launcher"));
@@ -74,13 +73,13 @@ test.for(["bash", "zsh", "fish"])(
     const machine = await livedIn(box, { user: "one-claude", shell });
     await box.json(["shims", "install", "--edit-shell"]);
     const window = await machine.shell();
-    box.signIn("grok");
+    box.signIn("cursor");
     await window.run("true");
     expect((await window.run("command -v agent")).code).not.toBe(0);
 
-    box.signIn("cursor");
-    link(box, "agent", "cursor-agent");
-    await useRules(box, blocking("cursor"));
+    box.signIn("grok");
+    link(box, "agent", "grok");
+    await useRules(box, NO_GROK);
     await window.run("true");
     expect((await window.run("agent -p hi")).code).toBe(75);
   },
