@@ -1,4 +1,5 @@
 import {
+  lstatSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -53,6 +54,11 @@ export function statOf(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** True too of a link that leads nowhere, which `statOf` does not see. */
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
 export function entriesOf(folder: string): string[] {

@@ -1,7 +1,7 @@
-import { lstatSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, isEqual } from "es-toolkit";
-import { entriesOf, replaceFile, statOf } from "#main/system/files.ts";
+import { entriesOf, isTaken, replaceFile, statOf } from "#main/system/files.ts";
 import type { Directories } from "../conversation-files.ts";
 import { copyFile } from "../copy-conversation.ts";
 import { jsonSettings } from "../settings-files.ts";
@@ -38,7 +38,7 @@ export class KeptCopies {
     if (!stats || depth > MAX_DEPTH) return;
 
     link(original, path, stats.isDirectory() ? "folder" : "file");
-    const isMissing = !lstatSync(path, { throwIfNoEntry: false });
+    const isMissing = !isTaken(path);
     if (!isMissing && this.#made[entry] !== versionOf(path)) return;
 
     if (stats.isDirectory()) {

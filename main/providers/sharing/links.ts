@@ -1,12 +1,13 @@
 import { lstatSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "es-toolkit";
+import { isTaken } from "#main/system/files.ts";
 
 type Kind = "file" | "folder";
 
 /** Leaves whatever is at `path` already. Windows keeps links to files from most users. */
 export function link(original: string, path: string, kind: Kind): void {
-  if (!lstatSync(path, { throwIfNoEntry: false }))
+  if (!isTaken(path))
     attempt(() => symlinkSync(original, path, kind === "folder" ? "junction" : "file"));
 }
 

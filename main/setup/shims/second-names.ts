@@ -1,10 +1,9 @@
-import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
 import { programsOf } from "#main/quota/accounts/accounts.ts";
 import type { Store } from "#main/store/store.ts";
-import { canonical, replaceFile } from "#main/system/files.ts";
+import { canonical, isTaken, replaceFile } from "#main/system/files.ts";
 import { findPrograms, isShim } from "#main/system/find-program.ts";
 import { system } from "#main/system/this-system.ts";
 import { secondNameShim } from "./scripts.ts";
@@ -15,10 +14,7 @@ export function secondNames(): string[] {
 }
 
 export function secondNamesWithoutShim(store: Store, shimFolder: string): string[] {
-  return secondNames().filter(
-    (name) =>
-      !lstatSync(join(shimFolder, name), { throwIfNoEntry: false }) && cliCalled(store, name),
-  );
+  return secondNames().filter((name) => !isTaken(join(shimFolder, name)) && cliCalled(store, name));
 }
 
 /** A name that only other programs have gets a spare, and no shim. */
@@ -30,8 +26,7 @@ export function writeSecondNameShims(store: Store, shimFolder: string, spareFold
     replaceFile(join(spareFolder, name), script, { mode: 0o755 });
 
     const file = join(shimFolder, name);
-    const isFree = !lstatSync(file, { throwIfNoEntry: false });
-    if (isShim(file) || (isFree && program)) replaceFile(file, script, { mode: 0o755 });
+    if (isShim(file) || (!isTaken(file) && program)) replaceFile(file, script, { mode: 0o755 });
   }
 }
 

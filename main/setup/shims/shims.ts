@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Provider } from "#main/providers/provider.ts";
 import { PROVIDERS } from "#main/providers/providers.ts";
@@ -6,7 +6,7 @@ import { programsOf, rememberProgram } from "#main/quota/accounts/accounts.ts";
 import type { Setting } from "#main/store/settings.ts";
 import type { Store } from "#main/store/store.ts";
 import type { Env } from "#main/system/environment.ts";
-import { canonical, replaceFile } from "#main/system/files.ts";
+import { canonical, isTaken, replaceFile } from "#main/system/files.ts";
 import { foldersOnPath, isShim, programsIn, SHIM_MARK } from "#main/system/find-program.ts";
 import { runtimesFor, terminalRuntime } from "#main/system/runtimes.ts";
 import { system } from "#main/system/this-system.ts";
@@ -87,7 +87,7 @@ export async function installShims(store: Store, given: string | undefined): Pro
   }
   const foreign = installed
     .flatMap(({ provider }) => shimFiles(directory, provider))
-    .find((file) => lstatSync(file, { throwIfNoEntry: false }) && !isShim(file));
+    .find((file) => isTaken(file) && !isShim(file));
   if (foreign)
     throw new OperationError(
       "conflict",
